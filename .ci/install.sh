@@ -7,7 +7,7 @@ as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 # Each is program:package.
 missing=()
 for pair in bwrap:bubblewrap chromium:chromium redis-server:redis-server git:git gcc:gcc g++:g++ make:make cmake:cmake openssl:openssl \
-  curl:curl javac:default-jdk-headless mvn:maven; do
+  curl:curl javac:default-jdk-headless mvn:maven podman:podman runc:runc newuidmap:uidmap mmdebstrap:mmdebstrap; do
   has "${pair%%:*}" || missing+=("${pair##*:}")
 done
 [[ -e /usr/include/gtest/gtest.h ]] || missing+=(libgtest-dev)

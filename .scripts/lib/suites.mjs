@@ -39,7 +39,6 @@ export const SUITES = {
     args: mocha([...testFiles('container'), ...IN_BOTH], [...PARALLEL, ...IN_NO_CONTAINER]),
     obstacle: podmanObstacle,
     run: nodeWithPodman,
-    onRequest: true,
   },
   host: {
     args: HOST,
