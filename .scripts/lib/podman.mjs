@@ -1,15 +1,14 @@
 // Prepares rootless Podman for the tests: a user who is not root, a store of its own, and images that need no registry.
 import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { ROOT } from './programs.mjs';
+import { STAND_INS } from './stand-in-images.mjs';
 
 const PACKAGES = { podman: 'podman', runc: 'runc', newuidmap: 'uidmap', mmdebstrap: 'mmdebstrap' };
-const IN_IMAGE = 'python3,python3-pytest,python3-pip,libstdc++6';
-const UNUSED = ['doc', 'man', 'locale', 'info'].map((name) => `--dpkgopt=path-exclude=/usr/share/${name}/*`);
-/** The names that Casewright's Dockerfiles start from. The stand-ins exist only in the tests' own store. */
-const [PYTHON, NODE] = ['docker.io/library/python:3.12-bookworm', 'docker.io/library/node:22-bookworm'];
+const BASE_IMAGES = ['python:3.12-bookworm', 'node:22-bookworm'];
 const ACCOUNT = 'casewright-test';
 const PATH = [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'].join(':');
 
@@ -20,14 +19,14 @@ export function podmanObstacle() {
   return `It needs Debian's packages ${missing.map((program) => PACKAGES[program]).join(', ')}.`;
 }
 
-/** Runs Node in the project, as a user whose `podman` has the images. Returns the exit code. */
-export function nodeWithPodman(args, more = {}) {
+/** Runs Node in the project, as a user whose `podman` has these stand-in images. Returns the exit code. */
+export function nodeWithPodman(args, more = {}, images = BASE_IMAGES) {
   const { home, ...ids } = process.getuid() === 0 ? provideAccount() : { home: os.homedir() };
   const folder = path.join(home, '.cache', 'casewright', 'podman');
   const user = { ...ids, env: environmentIn(folder, ids.uid ?? process.getuid()), cwd: '/' };
   configure(folder, user);
   try {
-    provideImages(user);
+    provideImages(images, user);
     const options = { ...user, cwd: readableProject(folder, user), env: { ...user.env, ...more }, stdio: 'inherit' };
     return spawnSync(process.execPath, args, options).status ?? 1;
   } finally {
@@ -72,59 +71,29 @@ function configure(folder, user) {
   for (const [name, input] of Object.entries(files)) execFileSync('tee', [path.join(folder, name)], { ...user, input });
 }
 
-function provideImages(user) {
-  const lacks = (image) => spawnSync('podman', ['image', 'exists', image], user).status !== 0;
-  const add = (image, write) => {
-    if (!lacks(image)) return;
+/** An image is made anew once the file that describes it has changed. */
+function provideImages(names, user) {
+  const recipe = fs.readFileSync(path.join(import.meta.dirname, 'stand-in-images.mjs'));
+  const label = `recipe=${createHash('sha256').update(recipe).digest('hex')}`;
+  const podman = (...args) => execFileSync('podman', args, { ...user, encoding: 'utf8' });
+  const current = podman('images', '--filter', `label=${label}`, '--format', '{{.Repository}}:{{.Tag}}').split('\n');
+  // Builds are named by their Dockerfile, so those on an older stand-in would be used again.
+  if (!current.some(Boolean)) podman('rmi', '--all', '--force');
+  for (const name of names) {
+    const image = `docker.io/library/${name}`;
+    if (current.includes(image)) continue;
     console.log(`Making a stand-in for ${image}`);
     const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'cw-image-'));
     try {
       const archive = path.join(scratch, 'root.tar');
-      write(archive);
-      execFileSync('chmod', ['-R', 'a+rX', scratch]);
-      const search = 'ENV PATH=/usr/local/bin:/usr/bin:/bin';
-      execFileSync('podman', ['import', '--quiet', '--change', search, archive, image], user);
+      STAND_INS[name](archive);
+      for (const each of [scratch, archive]) fs.chmodSync(each, 0o755);
+      const changes = ['ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin', `LABEL ${label}`];
+      podman('import', '--quiet', ...changes.flatMap((change) => ['--change', change]), archive, image);
     } finally {
       fs.rmSync(scratch, { recursive: true, force: true });
     }
-  };
-  add(PYTHON, (archive) => {
-    // As in the real image, pip may install.
-    const pip = '--customize-hook=rm -f "$1"/usr/lib/python3*/EXTERNALLY-MANAGED';
-    // An agent's workspace needs git, whose package would bring Perl.
-    const git = '--customize-hook=copy-in /usr/bin/git /usr/bin';
-    const options = ['--quiet', '--variant=essential', `--include=${IN_IMAGE}`, ...UNUSED, pip, git];
-    const [, release] = /^VERSION_CODENAME=(\w+)/m.exec(fs.readFileSync('/etc/os-release', 'utf8'));
-    execFileSync('mmdebstrap', [...options, ...aptOptions(), release, archive, ...aptSources()], { stdio: 'inherit' });
-  });
-  add(NODE, (archive) => {
-    const { dir, base } = path.parse(fs.realpathSync(process.execPath));
-    execFileSync('tar', [
-      '-cf',
-      archive,
-      '--owner=0',
-      '--group=0',
-      '--transform=s|.*|usr/local/bin/node|',
-      '-C',
-      dir,
-      base,
-    ]);
-  });
-}
-
-/** mmdebstrap reads none of the host's settings, and a mirror or a clock may need these. */
-function aptOptions() {
-  const names = ['Acquire::Check-Valid-Until', 'Acquire::Check-Date'];
-  const settings = execFileSync('apt-config', ['dump', ...names], { encoding: 'utf8' });
-  return settings
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => `--aptopt=${line}`);
-}
-
-function aptSources() {
-  const usual = ['sources.list', ...['debian', 'ubuntu'].map((name) => `sources.list.d/${name}.sources`)];
-  return usual.map((file) => `/etc/apt/${file}`).filter((file) => fs.existsSync(file));
+  }
 }
 
 /** Root's checkout often lies where nobody else may look. */

@@ -7,7 +7,8 @@ import { nodeWithPodman, podmanObstacle } from './podman.mjs';
 import { hasDisplay, ROOT } from './programs.mjs';
 
 const MOCHA = path.join('node_modules', 'mocha', 'bin', 'mocha.js');
-const REPORTER = path.join(import.meta.dirname, 'counting-reporter.cjs');
+// Relative, since the suites in containers may run in a copy of the project.
+const REPORTER = path.join('.scripts', 'lib', 'counting-reporter.cjs');
 const HOST = ['--import', 'tsx', path.join('test', 'hosts', 'vscode', 'support', 'run-host.ts')];
 // One more than the cores, since a test often waits for a download or a timeout.
 const PARALLEL = ['--parallel', '--jobs', String(Math.min(4, os.availableParallelism() + 1))];
