@@ -6,7 +6,7 @@ import { findProgram } from './programs.mjs';
 
 /** What the real image has of Python, and of its compilers. */
 const PACKAGES = 'ca-certificates,python-is-python3,python3-pip,python3-venv,git,g++,make';
-const UNUSED = ['doc', 'man', 'locale', 'info'].map((name) => `--dpkgopt=path-exclude=/usr/share/${name}/*`);
+const UNUSED = ['doc', 'locale', 'info'].map((name) => `--dpkgopt=path-exclude=/usr/share/${name}/*`);
 const CERTIFICATES = '/usr/local/share/ca-certificates';
 
 /** Each writes the image's files to a tar archive. */

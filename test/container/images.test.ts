@@ -8,7 +8,7 @@ import { casewright } from '../helpers/cli';
 import { tempFolder } from '../helpers/folders';
 import { freePort } from '../helpers/ports';
 import { FITTED, sampleBench } from '../helpers/sample-case';
-import { BASE, podman, resultsOf } from './support';
+import { BASE, engine, resultsOf } from './support';
 
 const ORACLE = ['--profile', 'oracle'];
 const ORACLE_TRUSTED = [...ORACLE, '--trust-bench'];
@@ -61,7 +61,7 @@ describe('a run in containers', () => {
     assert.doesNotMatch(second.stderr, /Building/);
     const { image } = first.results[0];
     assert.deepEqual(second.results[0].image, image);
-    await podman('rmi', '--force', image.digest);
+    await engine('rmi', '--force', image.digest);
   });
 
   it('is an error with a remedy where the image cannot be had', async () => {
@@ -125,12 +125,12 @@ describe("a workspace's container", () => {
     const marker = newMarker();
     const ended = assert.rejects(workspace.sh(`sleep ${marker}`), /container ended while a command ran/);
     await until('it started', () => isRunning(marker));
-    await podman('kill', id);
+    await engine('kill', id);
     await ended;
 
     const next = await workspace.output('cat /etc/hostname');
     await workspace.dispose();
-    assert.doesNotMatch((await podman('ps', '--all', '--quiet')).stdout, new RegExp(`${id}|${next}`));
+    assert.doesNotMatch((await engine('ps', '--all', '--quiet')).stdout, new RegExp(`${id}|${next}`));
   });
 
   it('shows a readable path behind a link, with a comma in its name, and still not the bench in it', async () => {

@@ -7,7 +7,7 @@ import { casewrightJson } from '../helpers/cli';
 import { putFiles, tempFolder } from '../helpers/folders';
 import { git } from '../helpers/git';
 import { asArtifact, sampleBench } from '../helpers/sample-case';
-import { BASE, podman, resultsOf } from './support';
+import { BASE, engine, resultsOf } from './support';
 
 const BOTH = ['--profile', 'oracle', '--profile', 'noop', '--trust-bench'];
 const fee = (body: string) => `def fee(weight):\n    return ${body}\n`;
@@ -38,11 +38,11 @@ describe('tasks and their images', () => {
     });
     assert.doesNotMatch(warnings.join(), /reference solution|may lack/);
     const task = path.join(folder, 'fee-001');
-    await podman('build', '--network', 'none', '--tag', 'localhost/fee-001', `${task}/environment`);
+    await engine('build', '--network', 'none', '--tag', 'localhost/fee-001', `${task}/environment`);
     const mounts = ['tests', 'solution'].flatMap((part) => ['--volume', `${task}/${part}:/${part}:ro`]);
     const reward = 'sh /tests/test.sh >&2; cat /logs/verifier/reward.txt';
     const trials = `sh /solution/solve.sh; ${reward}; sed -i 's/> 20/>= 20/' fees.py; ${reward}`;
-    const { stdout } = await podman(
+    const { stdout } = await engine(
       'run',
       '--rm',
       '--network',
@@ -116,7 +116,7 @@ describe('tasks and their images', () => {
       python3: '#!/bin/sh\nPYTHONPATH=$PYTHONPATH:/testbed/src exec /usr/bin/python3 "$@"\n',
       Dockerfile: `FROM ${BASE}\nCOPY testbed /testbed\nCOPY --chmod=755 python3 ${environment}/bin/\n`,
     });
-    await podman('build', '--tag', 'docker.io/swebench/sweb.eval.x86_64.post_1776_fees-7:latest', context);
+    await engine('build', '--tag', 'docker.io/swebench/sweb.eval.x86_64.post_1776_fees-7:latest', context);
 
     const repo = tempFolder({ 'src/fees.py': before });
     for (const words of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) git(repo, ...words);

@@ -2,8 +2,7 @@ import path from 'node:path';
 import { EnvironmentError } from '../../core/errors';
 import { textFile, textOf, type FileTree } from '../../core/files';
 import type { WorkspaceContents } from '../../core/workspace';
-import { BASE_IMAGE } from '../../languages/api/toolchain';
-import { languageNamed, languagesIn } from '../../languages/lookup';
+import { toolchainLines } from '../../languages/image';
 
 /** Docker's grammar of a name. It leaves no room for an option, or for a file as Podman would read one. */
 const NAME = /^[a-z\d][\w.-]*(:\d+(?=\/))?(\/[a-z\d][\w.-]*)*(:\w[\w.-]*)?(@sha256:[\da-f]{64})?$/i;
@@ -27,12 +26,7 @@ export function recipeOf({ fixture, use }: Pick<WorkspaceContents, 'fixture' | '
   if (use?.image) throw new EnvironmentError(`"${name ?? ''}" is no name of an image.`, 'Correct x-casewright.image.');
 
   // The case's words only choose among fixed lines, so this needs no trust. Its packages are fetched as everywhere.
-  const named = languageNamed(use?.language);
-  const languages = named ? [named] : [];
-  const tools = [...new Set([...languages, ...languagesIn([...fixture.files.keys()])])].flatMap(
-    ({ toolchain }) => toolchain.image.tools?.(use?.commands ?? []) ?? [],
-  );
-  const text = [...BASE_IMAGE, ...tools, '']
+  const text = [...toolchainLines(new Map([...fixture.files, ...(fixture.hidden ?? [])]), use), '']
     .map((line) => line.replace(/^(FROM |COPY --from=)(\S+)/, (_, lead: string, base: string) => lead + inFull(base)))
     .join('\n');
   const context = new Map([['Dockerfile', textFile(text)]]);

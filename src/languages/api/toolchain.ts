@@ -70,14 +70,11 @@ export interface SetupSupport {
   scratchFolders?(environment: Environment): string[];
 }
 
-/** Debian with Python, a C compiler, git and make. An exported task's grader needs Node, whatever the case is written in. */
-export const BASE_IMAGE = ['FROM python:3.12-bookworm', 'COPY --from=node:22-bookworm /usr/local /usr/local'];
-
-/** The language's part of the default image and of an exported task's Dockerfile, after BASE_IMAGE. */
+/** The language's part of the default image and of an exported task's Dockerfile. */
 export interface Image {
-  /** The lines that add the toolchain, and what setup commands may need of the case's dependencies. */
-  tools?(commands: string[], dependencies?: Dependencies): string[];
-  /** The lines that fetch the fixture's dependencies. */
+  /** The lines that add the toolchain. `mentions` looks in the case's commands, and in the names and texts of its files. */
+  tools?(mentions: (words: RegExp) => boolean, dependencies?: Dependencies): string[];
+  /** The lines that fetch an exported fixture's dependencies. */
   dependencies?(contents: Pick<WorkspaceContents, 'use'> & { files: FileTree }): string[];
   /** Whether those lines come before these setup commands. The default is no. */
   precedes?(setupCommands: string[], dependencies?: Dependencies): boolean;

@@ -1,4 +1,3 @@
-import { textOf } from '../../core/files';
 import { C_COMPILER, type Toolchain } from '../api/toolchain';
 
 const COMPILERS = ['cc', 'c++', 'gcc', 'g++'];
@@ -23,18 +22,7 @@ export const toolchain: Toolchain = {
   textOptions: [/^(cmake|ctest)$/, /^-([BDREL]|D\w+|-(build|target|test-dir|output-junit))$/],
   choices: /^(CC|CXX|SDKROOT|DEVELOPER_DIR|(LD_|DYLD_)?LIBRARY_PATH|PKG_CONFIG_PATH|CMAKE_PREFIX_PATH)$/,
   image: {
-    tools: (commands) => (callsCMake(commands) ? [INSTALL_IN_IMAGE] : []),
-    // A Makefile may call CMake or link GoogleTest too.
-    dependencies: ({ files, use }) =>
-      use?.language === 'c' &&
-      !callsCMake(use.commands) &&
-      [...files.values()].some((state) => /\bcmake\b|gtest/.test(textOf(state) ?? ''))
-        ? [INSTALL_IN_IMAGE]
-        : [],
+    tools: (mentions) => (mentions(/\b(cmake|ctest|ninja)\b|CMakeLists|gtest|gmock/) ? [INSTALL_IN_IMAGE] : []),
     programs: [...COMPILERS, 'cmake', 'ctest'],
   },
 };
-
-function callsCMake(commands: string[]): boolean {
-  return commands.some((command) => /\b(cmake|ctest)\b/.test(command));
-}

@@ -39,9 +39,9 @@ export const toolchain: Toolchain = {
   registries: [mavenRegistries, gradleRegistries],
   secrets: (host) => [...secretMavenFolders(host), ...(host.GRADLE_USER_HOME ? [host.GRADLE_USER_HOME] : [])],
   image: {
-    tools: (commands) => [
+    tools: (mentions) => [
       'RUN apt-get update && apt-get install -y --no-install-recommends default-jdk-headless maven',
-      ...(commands.some((line) => /\bgradle\b/.test(line))
+      ...(mentions(/\bgradle\b/)
         ? ['COPY --from=gradle:jdk17 /opt/gradle /opt/gradle', 'ENV PATH=/opt/gradle/bin:$PATH']
         : []),
     ],

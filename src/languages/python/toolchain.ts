@@ -7,7 +7,7 @@ import { textIn } from '../../support/disk/optional';
 import { programName, type SimpleCommand } from '../../support/shell/shell-line';
 import { NOT_FOUND, type Need, type Toolchain } from '../api/toolchain';
 import { pipEnvironmentOf } from './environment/declared';
-import { imageLines } from './environment/image';
+import { packageLines, toolLines } from './environment/image';
 import { LIST_INTERPRETERS } from './environment/interpreters';
 import { pythonRegistries, pythonSecrets } from './registries';
 
@@ -62,7 +62,9 @@ export const toolchain: Toolchain = {
     scratchFolders: ({ PYENV_ROOT }) => (PYENV_ROOT ? [path.join(PYENV_ROOT, 'shims')] : []),
   },
   image: {
-    tools: imageLines,
+    tools: toolLines,
+    dependencies: packageLines,
+    precedes: () => true,
     programs: ['python', 'python3', 'pip', 'pip3', 'pytest'],
   },
 };

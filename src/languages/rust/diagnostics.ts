@@ -29,6 +29,7 @@ export const symptoms: Symptom[] = [
   { pattern: /requires rustc \d\S*|feature `edition\d+` is required|older than the `\d+` edition/g, remedy: UPGRADE },
   { pattern: /failed to parse the `edition` key|lock file version `?\d+`? (?:requires|was found)/g, remedy: UPGRADE },
   { pattern: /toolchain '.+?' is not installed|rustup could not choose a version/g, remedy: 'Install that toolchain.' },
+  { pattern: /'[\w.-]+' is not installed for the toolchain/g, remedy: 'Add it with `rustup component add`.' },
   { pattern: /no such command: `.+?`/g, remedy: NEEDS_PLUG_IN },
   { pattern: /cannot create the lock file (\S+) because --\w+/g, missing: 'file', remedy: CORRECT },
   { pattern: /no test target named `(.+?)`/g, missing: 'package', remedy: CORRECT },

@@ -23,9 +23,11 @@ export const toolchain: Toolchain = {
   secrets: (host) =>
     ['credentials', 'credentials.toml', 'config', 'config.toml'].map((name) => path.join(cargoHomeOf(host), name)),
   image: {
-    tools: () => [
+    tools: (mentions) => [
       'COPY --from=rust:1-bookworm /usr/local /usr/local',
       'ENV RUSTUP_HOME=/usr/local/rustup CARGO_HOME=/usr/local/cargo PATH=/usr/local/cargo/bin:$PATH',
+      // That image has rustup's minimal profile.
+      ...(mentions(/\bcargo[ -](clippy|fmt)\b|\brustfmt /) ? ['RUN rustup component add clippy rustfmt'] : []),
     ],
     programs: ['cargo', 'rustc'],
   },

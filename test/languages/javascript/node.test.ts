@@ -58,7 +58,7 @@ describe('grading node --test', () => {
       },
     ],
     [
-      'an exit where Node is called by its absolute path',
+      'an exit where Node is called by its absolute path [native]',
       `${FAKE} @src/fee.mjs:1`,
       { ...source(`process['exit'](0);\n${WRONG}`), command: command.replace('node', process.execPath) },
     ],

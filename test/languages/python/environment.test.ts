@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { execaSync } from 'execa';
 import { DEFAULT_RUN_SETTINGS } from '../../../src/bench/settings/settings';
 import { draftFromCommit } from '../../../src/features/authoring/commit/from-commit';
-import { imageLines } from '../../../src/languages/python/environment/image';
+import { packageLines, toolLines } from '../../../src/languages/python/environment/image';
 import { useRegistries, userWith } from '../../execution/private-registry';
 import { never, useWorkspaceFactories } from '../../execution/support';
 import { benchOf, BROKEN, feeTests, FIXED, repositoryOf } from '../../features/authoring/support';
@@ -111,7 +111,9 @@ def build_wheel(folder, *_, **__):
   });
 
   it('is the same in an exported image', () => {
-    const [python, install, uninstall, link] = imageLines([], { pip: { python: '3.9', packages: ['a==1'], project } });
+    const dependencies = { pip: { python: '3.9', packages: ['a==1'], project } };
+    const [python] = toolLines(() => true, dependencies);
+    const [install, uninstall, link] = packageLines({ use: { dependencies } });
     assert.match(python, /^COPY --from=python:3\.9-/);
     assert.match(install + uninstall, /"install".*"a==1".*"uninstall".*"fees"/);
     const venv = tempFolder();

@@ -4,8 +4,8 @@ import { parseShellLine, programName } from '../../../support/shell/shell-line';
 import { repositoryLine } from '../../../execution/dependencies/setup-commands';
 import { commandsOf } from '../../../grading/tiers';
 import { executablesOf } from './packed-case';
-import { BASE_IMAGE } from '../../../languages/api/toolchain';
-import { languagesIn, TOOLCHAINS, workspaceUse } from '../../../languages/lookup';
+import { imagePartsOf, toolchainLines } from '../../../languages/image';
+import { TOOLCHAINS, workspaceUse } from '../../../languages/lookup';
 
 export const APP_FOLDER = 'environment/app';
 
@@ -16,21 +16,20 @@ const IN_IMAGE = new Set([
   sleep timeout sha256sum tar`.split(/\s+/),
 ]);
 
-export function dockerfileOf(definition: Case, files: FileTree, hiddenPaths: string[], emptyFolders: string[]): string {
+export function dockerfileOf(definition: Case, files: FileTree, hidden: FileTree, emptyFolders: string[]): string {
   const run = (...words: string[]): string => `RUN ${JSON.stringify(words)}`;
   const forEach = (command: string[], operands: string[]): string[] =>
     operands.length > 0 ? [run(...command, '--', ...operands)] : [];
-  const images = languagesIn([...files.keys(), ...hiddenPaths]).map(({ toolchain }) => toolchain.image);
+  const whole = new Map([...files, ...hidden]);
   const use = workspaceUse(definition.task, commandLines(definition));
   const setup = definition.task.setup_commands;
   const repository = setup.length > 0 && repositoryLine(setup, use.dependencies?.version);
   const fetching = (isEarly: boolean): string[] =>
-    images
+    imagePartsOf(whole, use)
       .filter((image) => (image.precedes?.(setup, use.dependencies) ?? false) === isEarly)
       .flatMap((image) => image.dependencies?.({ files, use }) ?? []);
   const lines = [
-    ...BASE_IMAGE,
-    ...images.flatMap((image) => image.tools?.(use.commands, use.dependencies) ?? []),
+    ...toolchainLines(whole, use),
     '',
     'WORKDIR /app',
     ...(files.size > 0 ? ['COPY app/ ./'] : []),

@@ -63,7 +63,7 @@ export const harbor: ExportFormat = {
       ['task.toml', textFile(`${comment}${stringify(settingsOf(definition))}`)],
       [
         'environment/Dockerfile',
-        textFile(comment + dockerfileOf(definition, files, [...(hidden?.keys() ?? [])], emptyFolders)),
+        textFile(comment + dockerfileOf(definition, files, hidden ?? new Map(), emptyFolders)),
       ],
       ...movedInto(APP_FOLDER, files),
       ['tests/test.sh', await shippedFile('media/harbor/test.sh', 'executable')],

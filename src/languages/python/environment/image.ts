@@ -1,18 +1,22 @@
 import path from 'node:path';
 import type { Dependencies } from '../../../core/case';
 import { shellLine } from '../../../core/shell-quoting';
+import type { WorkspaceContents } from '../../../core/workspace';
 import { pipEnvironmentOf, type OwnPackage } from './declared';
 import { metadataOf, scriptsOf, shebangOf } from './own-package';
 
 const PIP = ['python3', '-m', 'pip'];
 
+export function toolLines(mentions: (words: RegExp) => boolean, dependencies?: Dependencies): string[] {
+  if (!dependencies?.pip) return mentions(/\bpy\.?test\b/) ? ['RUN pip install --no-cache-dir pytest'] : [];
+  const { python } = pipEnvironmentOf(dependencies.pip);
+  return python ? [`COPY --from=python:${python}-bookworm /usr/local /usr/local`] : [];
+}
+
 /** Gives an exported task's own Python what a workspace's virtual environment has. */
-export function imageLines(commands: string[], dependencies?: Dependencies): string[] {
-  if (!dependencies?.pip)
-    return commands.some((line) => line.includes('pytest')) ? ['RUN pip install --no-cache-dir pytest'] : [];
-  const { python, packages = [], project } = pipEnvironmentOf(dependencies.pip);
+export function packageLines({ use }: Pick<WorkspaceContents, 'use'>): string[] {
+  const { packages = [], project } = pipEnvironmentOf(use?.dependencies?.pip);
   return [
-    ...(python ? [`COPY --from=python:${python}-bookworm /usr/local /usr/local`] : []),
     ...(packages.length > 0 ? [run([...PIP, 'install', '--no-cache-dir', '--', ...packages])] : []),
     ...(project ? [run([...PIP, 'uninstall', '--yes', project.name]), run(['sh', '-c', linkLine(project)])] : []),
   ];
