@@ -31,7 +31,7 @@ export interface WorkspaceOptions {
   /** Without one, results last only as long as the factory. */
   results?: ResultStore;
   warn: (message: string) => void;
-  /** Hears how building or pulling an image goes. The default is `warn`. */
+  /** Hears how building or pulling an image goes. */
   progress?: (message: string) => void;
 }
 

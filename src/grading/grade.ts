@@ -12,6 +12,9 @@ import { semanticGate, semanticNotes, unrunSemanticGate } from './semantic-gate'
 import { runTiers, type JudgedTiers, type PhaseRunner } from './tiers';
 import { languagesOf, refuseClashes, visibleFiles, withoutRestored } from './common/trees';
 
+/** A remedy such as "install it" would be applied to the wrong machine. */
+const IN_IMAGE = "The checks ran in a container, with its image's tools; x-casewright.image can name another.";
+
 /** Rejects only when cancelled, or on a bug: a fault of the machine or the case is the verdict `error`. */
 export async function grade(asked: GradeRequest, phaseRunner?: PhaseRunner): Promise<Grade> {
   asked.signal.throwIfAborted();
@@ -29,6 +32,7 @@ export async function grade(asked: GradeRequest, phaseRunner?: PhaseRunner): Pro
   // Where it cannot be had, the checks have said so.
   const image = tiers && (await unlessExpectedFault(workspaces.imageOf(definition, fixture, signal)));
   const [errored] = gatesWith(gates, 'errored');
+  const fault = errored && gates[errored].findings[0]?.message;
   return {
     verdict,
     gates,
@@ -42,7 +46,7 @@ export async function grade(asked: GradeRequest, phaseRunner?: PhaseRunner): Pro
         ? [`This pass rests on an exit code alone. ${EXIT_CODE_ONLY.advice}`]
         : []),
     ],
-    error: errored ? (gates[errored].findings[0]?.message ?? null) : null,
+    error: fault ? fault + (image ? ` ${IN_IMAGE}` : '') : null,
     anchors: anchorsOf(request, gates, checks),
     checks,
   };

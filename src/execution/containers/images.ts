@@ -1,5 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError } from '../../core/errors';
 import type { UsedImage } from '../../core/grade';
 import { asText, asTexts, fieldsOf, parseJson } from '../../core/json';
@@ -14,6 +15,8 @@ import { inFull, type Recipe } from './recipe';
 const FETCH_SECONDS = 3600;
 const PROGRESS_MILLISECONDS = 5000;
 const QUOTED_CHARACTERS = 700;
+/** More than is quoted, so that an address is still whole when its password is taken out. */
+const KEPT_CHARACTERS = 10_000;
 const PROXIES = ['http_proxy', 'https_proxy', 'ftp_proxy', 'all_proxy', 'no_proxy'];
 const SHORT_NAME_REMEDY =
   'Podman does not know the registry of a short name. Put unqualified-search-registries = ["docker.io"] in ~/.config/containers/registries.conf, or write the name in full, as in docker.io/library/golang.';
@@ -60,12 +63,18 @@ export async function fetchImage(request: ImageRequest): Promise<Image> {
   const title = `${build ? 'Building' : 'Pulling'} ${subject}`;
   progress(`${title}. This is done once.`);
   const args = build ? await buildArguments(request, build) : ['pull', inFull(name)];
-  const onOutput = nowAndThen((line) => progress(`${title}: ${line}`));
+  const show = nowAndThen((line) => progress(`${title}: ${line}`));
+  // A step's own complaint may be on either stream.
+  let tail = '';
+  const onOutput = (_: string, text: string): void => {
+    tail = (tail + text).slice(-KEPT_CHARACTERS);
+    show(text);
+  };
   const outcome = await callEngine(engine, args, { timeoutSeconds: FETCH_SECONDS, signal, onOutput, watchdog: true });
   const image = outcome.exitCode === 0 && (await findImage(engine, recipe));
   if (image) return image;
   throw new EnvironmentError(
-    `Cannot ${build ? 'build' : 'pull'} ${subject}: ${lastWords(outcome)}`,
+    `Cannot ${build ? 'build' : 'pull'} ${subject}: ${lastWords(tail, outcome)}`,
     build && /short-name/.test(outcome.stderr)
       ? SHORT_NAME_REMEDY
       : build
@@ -106,21 +115,21 @@ export function proxyArguments(
   return [...(kind === 'podman' ? ['--http-proxy=false'] : []), ...values.flatMap((value) => ['--build-arg', value])];
 }
 
-function nowAndThen(show: (line: string) => void): (stream: string, text: string) => void {
+function nowAndThen(show: (line: string) => void): (text: string) => void {
   let shown = performance.now();
-  return (_, text) => {
+  return (text) => {
     const line = text
       .trim()
       .split(/[\r\n]+/)
       .at(-1);
     if (!line || performance.now() - shown < PROGRESS_MILLISECONDS) return;
     shown = performance.now();
-    show(firstLine(withoutLogins(line.replace(/\p{Cc}/gu, ''))));
+    show(firstLine(withoutLogins(stripVTControlCharacters(line).replace(/\p{Cc}/gu, ''))));
   };
 }
 
 /** An engine names the cause last, after its retries and the output of the steps. */
-function lastWords(outcome: CommandOutcome): string {
-  const words = outcome.stderr.replace(/\s+/g, ' ').trim().slice(-QUOTED_CHARACTERS);
-  return words && !outcome.timedOut ? asSentence(withoutLogins(words)) : complaintOf(outcome);
+function lastWords(output: string, outcome: CommandOutcome): string {
+  const words = withoutLogins(stripVTControlCharacters(output)).replace(/\s+/g, ' ').trim().slice(-QUOTED_CHARACTERS);
+  return words && !outcome.timedOut ? asSentence(words) : complaintOf(outcome);
 }

@@ -52,7 +52,7 @@ export class Machines {
   async provide(subject: Subject): Promise<DependencyCache> {
     const plan = await this.planFor(subject);
     if (plan instanceof DependencyCache) return plan;
-    const { progress = this.options.warn } = this.options;
+    const { progress = (): void => undefined } = this.options;
     const { runFolder: scratch, trustsScripts } = this.host;
     const fetch = async (): Promise<Image> =>
       (await this.find(plan)) ??

@@ -33,16 +33,17 @@ export interface CertifyRequest {
   /** Cancelling rejects. The certificates that were finished are stored. */
   signal: AbortSignal;
   onEvent?: (event: CertifyEvent) => void;
+  progress?: (message: string) => void;
 }
 
 /** In the order of the entries. */
 export async function certifyCases(request: CertifyRequest): Promise<Certified[]> {
-  const { bench, entries, options, strict = false, force, settings, environment, onEvent } = request;
+  const { bench, entries, options, strict = false, force, settings, environment, progress, onEvent } = request;
   const failure = new AbortController();
   const signal = AbortSignal.any([request.signal, failure.signal]);
   setMaxListeners(0, signal);
   const warn = (message: string): void => onEvent?.({ kind: 'warning_raised', message });
-  const workspaces = await openBenchWorkspaces(bench, settings, environment, warn, AUTHORS_CODE);
+  const workspaces = await openBenchWorkspaces(bench, settings, { environment, warn, progress }, AUTHORS_CODE);
   const { jobs, checks } = new Capacity({ ...settings, check_jobs: settings.check_jobs ?? settings.jobs }, []);
   const { inTurn, settled } = turnsUnder(checks);
 

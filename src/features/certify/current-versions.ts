@@ -19,7 +19,7 @@ export async function currentVersions(
   environment: Environment,
 ): Promise<(Versions | null)[]> {
   const quiet = { ...settings, keep_workspaces: false };
-  const workspaces = await openBenchWorkspaces(location, quiet, environment, () => undefined, AUTHORS_CODE);
+  const workspaces = await openBenchWorkspaces(location, quiet, { environment, warn: () => undefined }, AUTHORS_CODE);
   const ask = async (definition: Case): Promise<Versions> =>
     workspaces.versionsOf(definition, await readFixture(location, definition.fixture));
   try {

@@ -44,7 +44,7 @@ async function tryCase(profile: Profile, { bench, config, host, signal }: Doctor
   // The check of the sandbox says all that these warnings would.
   const warn = (): void => undefined;
   const permission = permissionFor([profile], host.sandboxConsent);
-  const workspaces = await openBenchWorkspaces(bench, config.settings, host.environment, warn, permission);
+  const workspaces = await openBenchWorkspaces(bench, config.settings, { ...host, warn }, permission);
   try {
     const driver = await openDriver(profile, {
       workspaces,

@@ -32,6 +32,7 @@ export interface ExportRequest {
   folder: string;
   showHidden: boolean;
   warn: (message: string) => void;
+  progress?: (message: string) => void;
   /** A case's checks run in it, and the reporter plug-ins on its PATH are formats too. */
   environment?: Environment;
   /** Called only where a case's checks must run. It throws to forbid that. */
@@ -41,7 +42,7 @@ export interface ExportRequest {
 
 /** Returns the paths that it wrote, relative to the folder. It replaces files of the same names, and no others. */
 export async function exportTo(request: ExportRequest): Promise<string[]> {
-  const { bench, folder, showHidden, warn } = request;
+  const { bench, folder, showHidden, warn, progress } = request;
   const format = await (EXPORT_FORMATS.get(request.format)?.() ?? reporterFormat(request));
   const {
     readSettings = () => Promise.resolve(DEFAULT_RUN_SETTINGS),
@@ -51,7 +52,7 @@ export async function exportTo(request: ExportRequest): Promise<string[]> {
   let workspaces: Promise<WorkspaceFactory> | undefined;
   const openWorkspaces = (): Promise<WorkspaceFactory> =>
     (workspaces ??= readSettings().then((settings) =>
-      openBenchWorkspaces(bench, settings, environment, warn, AUTHORS_CODE),
+      openBenchWorkspaces(bench, settings, { environment, warn, progress }, AUTHORS_CODE),
     ));
   const options = { bench, folder, canary: requireCanary(bench), showHidden, warn, openWorkspaces, signal };
   const files =

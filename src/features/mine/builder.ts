@@ -30,11 +30,12 @@ export interface BuilderRequest {
   environment: Environment;
   signal: AbortSignal;
   warn: (message: string) => void;
+  progress?: (message: string) => void;
 }
 
 export async function openLocalBuilder(request: BuilderRequest): Promise<Builder> {
-  const { location, options, settings, environment, signal, warn } = request;
-  const workspaces = await openBenchWorkspaces(location, settings, environment, warn, AUTHORS_CODE);
+  const { location, options, settings, signal } = request;
+  const workspaces = await openBenchWorkspaces(location, settings, request, AUTHORS_CODE);
   const { checks } = new Capacity({ ...settings, check_jobs: settings.check_jobs ?? settings.jobs }, []);
   const versions = new SharedVersions();
   const { inTurn, settled } = turnsUnder(checks);

@@ -36,7 +36,7 @@ export interface MiningRequest {
   corrections?: Omit<BuildOptions, 'track'>;
   options: CertifyOptions;
   settings: RunSettings;
-  host: Pick<Host, 'environment' | 'reportBug'>;
+  host: Pick<Host, 'environment' | 'reportBug' | 'progress'>;
   unsaved?: UnsavedFiles;
   /** With these, a model writes the request of each kept case. */
   draftTools?: DraftTools;
@@ -67,11 +67,11 @@ async function mineAlone(request: MiningRequest): Promise<Outcome[]> {
   const failure = new AbortController();
   const signal = AbortSignal.any([request.signal, failure.signal]);
   setMaxListeners(0, signal);
-  const { environment } = host;
+  const { environment, progress } = host;
   const repository = await Repository.open(plan.repository, environment, signal);
   const warn = (message: string): void => onEvent?.({ kind: 'warning_raised', message });
   if (location.answerKey !== null) warn(KEY_NOT_PRIVATE);
-  const builder = await openBuilder({ location, options, settings, environment, signal, warn });
+  const builder = await openBuilder({ location, options, settings, environment, signal, warn, progress });
   const buildOptions = { ...request.corrections, track };
   const solverContextCharacters = options.max_context_chars;
   const drafting = request.draftTools && { ...request.draftTools, solverContextCharacters, signal };

@@ -66,6 +66,7 @@ export async function perform(
     sandbox: needsContainer ? 'container' : payload.sandbox_required ? 'required' : settings.sandbox,
     results: new DiskCache(path.join(cache.folder, 'expected')),
     warn: (message) => warnings.push(message),
+    progress: host.progress,
   };
   const permission = payload.kind === 'run' ? permissionFor([payload.profile]) : AUTHORS_CODE;
   const workspaces = await openPermitted(options, permission);

@@ -1,7 +1,7 @@
 import type { BenchLocation } from '../../bench/cases/bench';
 import { layersOf } from '../../bench/cases/case-contents';
 import type { RunSettings } from '../../bench/settings/settings';
-import type { Environment, WorkspaceFactory, WorkspaceOptions } from '../../core/workspace';
+import type { WorkspaceFactory, WorkspaceOptions } from '../../core/workspace';
 import { benchCache } from '../../support/disk/cache';
 import { openPermitted, type Permission } from './without-sandbox';
 
@@ -9,10 +9,8 @@ import { openPermitted, type Permission } from './without-sandbox';
 export function openBenchWorkspaces(
   location: BenchLocation,
   settings: RunSettings,
-  environment: Environment,
-  warn: (message: string) => void,
+  { environment, warn, progress }: Pick<WorkspaceOptions, 'environment' | 'warn' | 'progress'>,
   permission?: Permission,
-  progress?: (message: string) => void,
 ): Promise<WorkspaceFactory> {
   const options = {
     ...workspaceSettings(settings),

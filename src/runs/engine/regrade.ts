@@ -23,6 +23,7 @@ export interface RegradeRequest {
   environment: Environment;
   signal: AbortSignal;
   warn: (message: string) => void;
+  progress?: (message: string) => void;
   consent?: SandboxConsent;
   onRegraded?: (job: Job) => void;
 }
@@ -31,9 +32,9 @@ type RegradeContext = Pick<GradeRequest, 'workspaces' | 'signal'>;
 
 /** Grades each job's stored changes against the current case. It calls no model and stores nothing. */
 export async function regradeJobs(request: RegradeRequest): Promise<Job[]> {
-  const { bench, settings, environment, signal, warn, consent } = request;
+  const { bench, settings, signal, consent } = request;
   // A trace may call any answer the author's own, so each is taken for a model's.
-  const workspaces = await openBenchWorkspaces(bench, settings, environment, warn, { consent });
+  const workspaces = await openBenchWorkspaces(bench, settings, request, { consent });
   const { checks } = new Capacity(settings, []);
 
   const outcomes = await Promise.allSettled(

@@ -48,7 +48,7 @@ async function openBenchRunner(
   warn: (message: string) => void,
 ): Promise<JobRunner> {
   const permission = permissionFor(profiles, host.sandboxConsent);
-  const workspaces = await openBenchWorkspaces(bench, settings, host.environment, warn, permission, host.progress);
+  const workspaces = await openBenchWorkspaces(bench, settings, { ...host, warn }, permission);
   try {
     const capacity = new Capacity(settings, profiles);
     const runner = await openLocalRunner(profiles, { benchRoot: bench.root, workspaces, capacity, host });

@@ -30,7 +30,7 @@ export async function complaints(location: BenchLocation) {
 export async function verdicts(location: BenchLocation, id: string) {
   const entry = (await loadBench(location)).entries.find((each) => each.id === id)!;
   const { definition, fixture, solution } = await readCaseContents(location, entry.definition!);
-  const workspaces = await openBenchWorkspaces(location, DEFAULT_RUN_SETTINGS, process.env, () => undefined);
+  const workspaces = await openBenchWorkspaces(location, DEFAULT_RUN_SETTINGS, { environment: process.env, warn() {} });
   const request = {
     definition,
     fixture,

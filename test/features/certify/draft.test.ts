@@ -32,7 +32,7 @@ async function draft(text, { kill = null, files = {}, fields = {} } = {}) {
   const { solution, fixture } = await readCaseContents(location, definition);
   const mutants = kill ? await findCandidates(readSolutionText(solution, fixture.files).changes) : [];
   const model = await openModel(findProfile(config, 'm'), { environment, apiKeyFor: async () => undefined });
-  const workspaces = await openBenchWorkspaces(location, config.settings, environment, () => {});
+  const workspaces = await openBenchWorkspaces(location, config.settings, { environment, warn() {} });
   const mutant = mutants.find(({ edit }) => edit.description === kill)?.id ?? null;
   try {
     const { signal } = new AbortController();

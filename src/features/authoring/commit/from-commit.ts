@@ -71,7 +71,12 @@ export async function draftFromCommit(location: BenchLocation, request: CommitRe
   const repository = await Repository.open(request.repository, environment, signal);
   const states = await readCommit(repository, request.commit, notes);
   const warn = (warning: string): void => void notes.push(warning);
-  const workspaces = await openBenchWorkspaces(location, settings, environment, warn, AUTHORS_CODE);
+  const workspaces = await openBenchWorkspaces(
+    location,
+    settings,
+    { environment, warn, progress: request.onStep },
+    AUTHORS_CODE,
+  );
   const made = await draftFromStates(states, request, workspaces).finally(() => workspaces.close());
   return fitForBench(location, { ...made, notes: [...notes, ...made.notes] });
 }

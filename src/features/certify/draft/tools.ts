@@ -3,9 +3,10 @@ import type { RunSettings } from '../../../bench/settings/settings';
 import { UsageError } from '../../../core/errors';
 import type { Profile } from '../../../core/profile';
 import type { WorkspaceFactory } from '../../../core/workspace';
+import type { Host } from '../../../runs/engine/run-request';
 import { openBenchWorkspaces } from '../../../runs/engine/bench-workspaces';
 import type { Permission } from '../../../runs/engine/without-sandbox';
-import type { Model, ModelHost } from '../../../solving/models/model';
+import type { Model } from '../../../solving/models/model';
 import { openModel } from '../../../solving/profiles/open-model';
 
 /** What asks for a draft, and what tries it. */
@@ -19,7 +20,7 @@ export interface DraftSetting {
   location: BenchLocation;
   settings: RunSettings;
   profile: Profile;
-  host: ModelHost;
+  host: Host;
   /** What may run where no sandbox works. */
   permission: Permission;
   warn: (message: string) => void;
@@ -32,7 +33,7 @@ export async function withDraftTools<T>(
 ): Promise<T> {
   requireModel(profile);
   const model = await openModel(profile, host);
-  const opening = openBenchWorkspaces(location, settings, host.environment, warn, permission);
+  const opening = openBenchWorkspaces(location, settings, { ...host, warn }, permission);
   try {
     return await work({ model, maxContextCharacters: profile.settings.max_context_chars, workspaces: await opening });
   } finally {

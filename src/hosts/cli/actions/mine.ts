@@ -91,19 +91,20 @@ async function mineWithProgress(
   invocation.log(`${count(plan.pending.length, 'candidate')} to try. ${describeDisk(plan)}`);
   const { mine } = await import('../../../features/mine/mine');
   const progress = new MiningProgress(process.stderr, plan);
+  const log = (line: string): void => progress.log(line);
   const request: MiningRequest = {
     plan,
     corrections,
     options,
     settings,
-    host,
+    host: { ...host, progress: log },
     signal,
     onEvent: (event) => progress.show(event),
   };
   try {
     if (flags.queue) {
       const { openQueueBuilder } = await import('../../../features/queue/queue-builder');
-      const queue = { url: flags.queue, environment: host.environment, log: (line: string) => progress.log(line) };
+      const queue = { url: flags.queue, environment: host.environment, log };
       request.openBuilder = (wanted) => openQueueBuilder(queue, wanted);
     }
     if (!profile) return await mine(request);

@@ -71,10 +71,10 @@ async function certifyWithProgress(request: CertifyRequest, queue: string | unde
       lines.print(renderCertificateLine(event));
     }
   };
+  const log = (message: string): void => lines.print(printable(message));
   try {
-    if (!queue) return await certifyCases({ ...request, onEvent });
+    if (!queue) return await certifyCases({ ...request, onEvent, progress: log });
     const { certifyOnQueue } = await import('../../../features/queue/certify-on-queue');
-    const log = (message: string): void => lines.print(printable(message));
     return await certifyOnQueue({ url: queue, environment: request.environment, log }, { ...request, onEvent });
   } finally {
     lines.stop();

@@ -15,7 +15,8 @@ export const exportCommand: CliCommand<{ to: string; out: string; showHidden?: b
       .option('--show-hidden', "include a run's hidden commands, test names and output"),
   async run(invocation, names, { to, out, showHidden = false }) {
     const folder = path.resolve(out);
-    const plugins = { environment: invocation.host.environment, signal: invocation.signal };
+    const { environment, progress } = invocation.host;
+    const machine = { environment, progress, signal: invocation.signal };
     // A case that is exported without its answer key would lack its hidden checks.
     if ((await EXPORT_FORMATS.get(to)?.())?.takes === 'cases') await invocation.trustedConfig({ key: true });
     const bench = await invocation.bench();
@@ -23,7 +24,7 @@ export const exportCommand: CliCommand<{ to: string; out: string; showHidden?: b
       (await invocation.trustedConfig({ commands: true })).settings;
     const warnings: string[] = [];
     const warn = (message: string): void => void warnings.push(message);
-    const files = await exportTo({ bench, names, format: to, folder, showHidden, warn, readSettings, ...plugins });
+    const files = await exportTo({ bench, names, format: to, folder, showHidden, warn, readSettings, ...machine });
     warnings.forEach(invocation.warn);
     const text = (): string =>
       files.length === 1 ? `Wrote ${path.join(folder, ...files)}` : `Wrote ${count(files.length, 'file')} to ${folder}`;

@@ -37,7 +37,7 @@ async function runImport(invocation: Invocation, [source = '']: string[], option
   const { host, signal, warn } = invocation;
   const { environment } = host;
 
-  const workspaces = runSolutions ? await openBenchWorkspaces(bench, config.settings, environment, warn) : undefined;
+  const workspaces = runSolutions ? await openBenchWorkspaces(bench, config.settings, { ...host, warn }) : undefined;
   const context = { bench, source: path.resolve(source), only, track, repo, workspaces, environment, signal };
   const report = await importFrom(from, context).finally(() => workspaces?.close());
 

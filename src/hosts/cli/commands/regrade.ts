@@ -24,8 +24,16 @@ export async function regrade(invocation: Invocation, [name = '', ...caseIds]: s
   run.warnings.forEach(warn);
   const stored = jobsOfCases(run, caseIds).filter(({ status }) => status === 'finished');
   invocation.log(`Grading ${count(stored.length, 'stored answer')} again`);
-  const { environment } = host;
-  const jobs = await regradeJobs({ bench, jobs: stored, settings: config.settings, environment, signal, warn });
+  const { environment, progress } = host;
+  const jobs = await regradeJobs({
+    bench,
+    jobs: stored,
+    settings: config.settings,
+    environment,
+    signal,
+    warn,
+    progress,
+  });
 
   const flips = jobs.flatMap((job, index) => {
     const [was, now] = [verdictOf(stored[index] ?? job), verdictOf(job)];

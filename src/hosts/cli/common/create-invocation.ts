@@ -9,7 +9,7 @@ import { isError } from '../../../core/problem';
 import { DEFAULT_SOLVE_SETTINGS } from '../../../core/profile';
 import type { Host } from '../../../runs/engine/run-request';
 import { isFolder } from '../../../support/disk/optional';
-import { warning } from '../terminal/style';
+import { printable, warning } from '../terminal/style';
 import type { Invocation } from './command';
 
 export interface CommonOptions extends Record<string, unknown> {
@@ -27,6 +27,7 @@ const host: Host = {
   environment: process.env,
   apiKeyFor: ({ api_key_env }) => Promise.resolve((api_key_env && process.env[api_key_env]) || undefined),
   reportBug: (error) => console.error(error),
+  progress: (message) => console.error(printable(message)),
 };
 
 export function createInvocation(options: CommonOptions, signal: AbortSignal): Invocation {

@@ -108,10 +108,10 @@ export class Certifier extends Service {
     await saveBeforeRun(bench, entries);
     const { certifyCases } = await import('../../../../features/certify/certify-cases');
     const read = await bench.read();
-    const { environment } = this.services.host;
+    const { environment, progress } = this.services.host;
     const options = { ...(given ?? certifyOptionsOf(bench)), max_context_chars: solveSettings.max_context_chars };
     const strict = isStrict(bench);
-    const request = { bench: read, entries, options, strict, force, settings, environment, signal, onEvent };
+    const request = { bench: read, entries, options, strict, force, settings, environment, signal, onEvent, progress };
     return (await certifyCases(request)).map(({ certificate }) => certificate);
   }
 }

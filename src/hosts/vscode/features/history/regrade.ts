@@ -82,6 +82,7 @@ async function gradeAgain(
     environment: host.environment,
     signal,
     warn: showWarning,
+    progress: host.progress,
     consent: host.sandboxConsent,
     onRegraded: () => {
       done++;

@@ -72,8 +72,8 @@ function registerToolchainBadges({ context, benches, extras, host }: Services): 
   const known = new Map<string, Promise<string[]>>();
   const programs = new WeakMap<Case, string>();
   context.subscriptions.push(benches.onDidChangeList(() => known.clear()));
-  extras.addBadges(async (_bench, { definition }) => {
-    if (!definition) return [];
+  extras.addBadges(async (bench, { definition }) => {
+    if (!definition || (await bench.config()).settings.sandbox === 'container') return [];
     const called = getOrCreate(programs, definition, () =>
       hostCommands(definition)
         .map(({ program }) => program)
