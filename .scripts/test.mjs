@@ -22,7 +22,7 @@ for (const name of names) {
 }
 
 const total = (field) => outcomes.reduce((sum, outcome) => sum + outcome[field], 0);
-console.log(`\n${outcomes.map(({ name, summary }) => `${name.padEnd(9)} ${summary}`).join('\n')}\n`);
+console.log(`\n${outcomes.map(({ name, summary }) => `${name.padEnd(14)} ${summary}`).join('\n')}\n`);
 const left = Object.keys(SUITES).filter((name) => !names.includes(name));
 if (left.length > 0) console.log(`Not run: npm test -- ${left.join(' ')}`);
 console.log(`${total('passed')} passed, ${total('failed')} failed`);
@@ -43,7 +43,7 @@ async function runSuite({ args, obstacle, run = withEnvironment }) {
     console.error(`\n!!! THIS SUITE DID NOT RUN. ${why}`);
     return { passed: 0, failed: process.env.CI ? 1 : 0, summary: `!!! DID NOT RUN. ${why}` };
   }
-  const exitCode = run(args, { CASEWRIGHT_TEST_COUNTS: COUNTS });
+  const exitCode = await run(args, { CASEWRIGHT_TEST_COUNTS: COUNTS });
   if (!fs.existsSync(COUNTS)) return { passed: 0, failed: 1, summary: '!!! CRASHED before it counted its tests.' };
 
   const { passes, failures, pending, duration } = JSON.parse(fs.readFileSync(COUNTS, 'utf8'));

@@ -3,7 +3,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { findBrowser, HOW_TO_GET_BROWSER } from './browser.mjs';
 import { HOW_TO_GET_CODE_SERVER, provideCodeServer } from './code-server.mjs';
-import { nodeWithPodman, podmanObstacle } from './podman.mjs';
+import { DOCKER, PODMAN } from './containers/engines.mjs';
+import { STAND_INS } from './containers/stand-in-images.mjs';
+import { engineObstacle, nodeWithEngine } from './containers/with-engine.mjs';
 import { hasDisplay, ROOT } from './programs.mjs';
 
 const MOCHA = path.join('node_modules', 'mocha', 'bin', 'mocha.js');
@@ -16,15 +18,14 @@ const PARALLEL = ['--parallel', '--jobs', String(Math.min(4, os.availableParalle
 const UNIT = testFiles('.', ['hosts', 'package', 'container']);
 // In parallel, mocha would count each file with no matching test as a failure.
 const SLOW = ['--fgrep', '[slow]', '--no-fail-zero'];
-/** The lists of isolation and of verdicts that run in a container as under bubblewrap, but for what they mark [native]. */
-const IN_BOTH = [
-  'execution/confinement',
-  'execution/commands',
-  'execution/limits',
-  'execution/containment',
-  'grading/gates',
-].map((name) => path.join('test', `${name}.test.ts`));
-const IN_NO_CONTAINER = ['--grep', /\[native]|sandbox off|without a sandbox|programs of the host/.source, '--invert'];
+/** The lists of isolation and of verdicts run in containers as under bubblewrap, but for what they mark [native]. */
+const ISOLATION = ['confinement', 'commands', 'limits', 'containment'].map((name) =>
+  path.join('test', 'execution', `${name}.test.ts`),
+);
+const VERDICTS = UNIT.filter((file) => /from '.*\/scenarios'/.test(fs.readFileSync(path.join(ROOT, file), 'utf8')));
+const needsBaseImageAlone = (file) => /gates|[\\/](python|node)\.test/.test(file);
+const CONTAINER = [...testFiles('container'), ...ISOLATION, ...VERDICTS.filter(needsBaseImageAlone)];
+const IN_NO_CONTAINER = /\[native]|sandbox off|without a sandbox|programs of the host/.source;
 
 /**
  * `args` are for Node; each suite writes its counts to the file CASEWRIGHT_TEST_COUNTS.
@@ -36,11 +37,16 @@ export const SUITES = {
   cli: { args: mocha(testFiles('hosts/cli'), PARALLEL) },
   // One at a time, since packing builds dist/ anew.
   package: { args: mocha(testFiles('package')) },
-  container: {
-    args: mocha([...testFiles('container'), ...IN_BOTH], [...PARALLEL, ...IN_NO_CONTAINER]),
-    obstacle: podmanObstacle,
-    run: nodeWithPodman,
+  container: inContainers(PODMAN, CONTAINER),
+  'container-slow': {
+    ...inContainers(
+      PODMAN,
+      VERDICTS.filter((file) => !CONTAINER.includes(file)),
+      Object.keys(STAND_INS),
+    ),
+    onRequest: true,
   },
+  docker: { ...inContainers(DOCKER, CONTAINER), onRequest: true },
   host: {
     args: HOST,
     obstacle: async () => browserObstacle() && (await desktopObstacle(browserObstacle())),
@@ -50,6 +56,15 @@ export const SUITES = {
 
 function mocha(files, flags = []) {
   return [MOCHA, '--forbid-only', '--reporter', REPORTER, ...flags, ...files];
+}
+
+function inContainers(engine, files, images) {
+  const leftOut = engine === PODMAN ? IN_NO_CONTAINER : `${IN_NO_CONTAINER}|\\[podman]`;
+  return {
+    args: mocha(files, [...PARALLEL, '--grep', leftOut, '--invert']),
+    obstacle: () => engineObstacle(engine),
+    run: (args, variables) => nodeWithEngine(engine, args, variables, images),
+  };
 }
 
 function testFiles(folder, except = []) {

@@ -1,5 +1,6 @@
 import { execa } from 'execa';
-import { nodeWithPodman, podmanObstacle } from '../../.scripts/lib/podman.mjs';
+import { PODMAN } from '../../.scripts/lib/containers/engines.mjs';
+import { engineObstacle, nodeWithEngine } from '../../.scripts/lib/containers/with-engine.mjs';
 import { startEndpoint } from '../helpers/endpoint';
 import { tempFolder } from '../helpers/folders';
 import { COMMANDS, FIXTURE, generateBench, SOLVED } from './generate';
@@ -11,10 +12,10 @@ const CASES = sized(20);
 /** It needs the user and the images of the suite `container`, so it starts again as that user, who prints the rows. */
 export async function containers() {
   if (process.env.CASEWRIGHT_TEST_SANDBOX !== 'container') {
-    const obstacle = podmanObstacle();
+    const obstacle = engineObstacle(PODMAN);
     if (obstacle) return [{ work: 'Cases in containers', measured: `not run. ${obstacle}` }];
     const variables = { BENCH_QUICK: process.env.BENCH_QUICK, BENCH_ROWS_ONLY: '1' };
-    if (nodeWithPodman(['--import', 'tsx', 'test/benchmark/main.ts', 'containers'], variables) !== 0)
+    if ((await nodeWithEngine(PODMAN, ['--import', 'tsx', 'test/benchmark/main.ts', 'containers'], variables)) !== 0)
       throw new Error('The benchmark of containers failed.');
     return [];
   }

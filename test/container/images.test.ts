@@ -178,7 +178,7 @@ describe("a workspace's container", () => {
     assert.equal(await workspace.output('cat /said'), 'a b near.test');
   });
 
-  it('says what to do where Podman has no registry for a short name', async () => {
+  it('says what to do where Podman has no registry for a short name [podman]', async () => {
     const environment = { CONTAINERS_REGISTRIES_CONF: path.join(tempFolder({ 'none.conf': '' }), 'none.conf') };
     const use = { language: null, commands: [], image: { dockerfile: 'Dockerfile' } };
     const factory = await workspaces({ trustsImages: true, environment });

@@ -38,7 +38,7 @@ describe('tasks and their images', () => {
     });
     assert.doesNotMatch(warnings.join(), /reference solution|may lack/);
     const task = path.join(folder, 'fee-001');
-    await engine('build', '--network', 'none', '--tag', 'localhost/fee-001', `${task}/environment`);
+    await engine('build', '--network', 'host', '--tag', 'localhost/fee-001', `${task}/environment`);
     const mounts = ['tests', 'solution'].flatMap((part) => ['--volume', `${task}/${part}:/${part}:ro`]);
     const reward = 'sh /tests/test.sh >&2; cat /logs/verifier/reward.txt';
     const trials = `sh /solution/solve.sh; ${reward}; sed -i 's/> 20/>= 20/' fees.py; ${reward}`;

@@ -142,6 +142,12 @@ describe('grading cargo test', () => {
       /no test ran/,
     ],
     [
+      "rustup's words for a component that it lacks",
+      'error',
+      { ...source(RIGHT), command: `echo "error: 'cargo-clippy' is not installed for the toolchain 'a'." >&2; exit 1` },
+      /rustup component add/,
+    ],
+    [
       'a toolchain too old',
       'error',
       { ...source(RIGHT), files: { 'Cargo.toml': `${MANIFEST}rust-version = "1.999"\n` } },

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { findProgram } from './programs.mjs';
+import { findProgram } from '../programs.mjs';
 
 /** What the real image has of Python, and of its compilers. */
 const PACKAGES = 'ca-certificates,python-is-python3,python3-pip,python3-venv,git,g++,make';
