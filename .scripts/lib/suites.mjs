@@ -25,6 +25,8 @@ const ISOLATION = ['confinement', 'commands', 'limits', 'containment'].map((name
 const VERDICTS = UNIT.filter((file) => /from '.*\/scenarios'/.test(fs.readFileSync(path.join(ROOT, file), 'utf8')));
 const needsBaseImageAlone = (file) => /gates|[\\/](python|node)\.test/.test(file);
 const CONTAINER = [...testFiles('container'), ...ISOLATION, ...VERDICTS.filter(needsBaseImageAlone)];
+// A language's first test builds its image.
+const WITH_BUILDS = ['--timeout', '600000'];
 const IN_NO_CONTAINER = /\[native]|sandbox off|without a sandbox|programs of the host/.source;
 
 /**
@@ -61,7 +63,7 @@ function mocha(files, flags = []) {
 function inContainers(engine, files, images) {
   const leftOut = engine === PODMAN ? IN_NO_CONTAINER : `${IN_NO_CONTAINER}|\\[podman]`;
   return {
-    args: mocha(files, [...PARALLEL, '--grep', leftOut, '--invert']),
+    args: mocha(files, [...PARALLEL, ...WITH_BUILDS, '--grep', leftOut, '--invert']),
     obstacle: () => engineObstacle(engine),
     run: (args, variables) => nodeWithEngine(engine, args, variables, images),
   };

@@ -95,6 +95,8 @@ export interface Workspace {
   readonly root: string;
   /** Another path of `root` for commands, where an image expects the project. */
   readonly alias?: string;
+  /** The digest of the image whose tools the commands use. */
+  readonly image?: string;
   /** Writable for commands too, but outside `root`: the place for a runner's hooks and reports. */
   readonly sideFolder: string;
   /** The environment that commands start from, for a caller that must extend `PATH` or the like. */

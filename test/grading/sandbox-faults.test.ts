@@ -63,7 +63,7 @@ describe('a path that the sandbox hides', () => {
   ]);
 });
 
-describe('a script on the PATH whose interpreter the sandbox hides', () => {
+describe('a script on the PATH whose interpreter the sandbox hides [native]', () => {
   const workspaces = useWorkspaceFactories();
 
   it('is an error that names the interpreter', async () => {

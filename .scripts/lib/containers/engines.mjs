@@ -46,7 +46,7 @@ export const DOCKER = {
     const line = `rm -f /run/docker /run/containerd; exec dockerd ${flags} >"$0" 2>&1`;
     const daemon = spawn(
       'rootlesskit',
-      ['--net=host', '--copy-up=/run', '--propagation=rslave', 'sh', '-c', line, log],
+      ['--net=host', '--copy-up=/etc', '--copy-up=/run', '--propagation=rslave', 'sh', '-c', line, log],
       {
         ...user,
         // Nothing listens there, and loopback needs no proxy.
@@ -57,8 +57,10 @@ export const DOCKER = {
     const ended = once(daemon, 'exit');
     const stop = () => (daemon.kill(), ended);
     for (let waited = 0; spawnSync('docker', ['version'], user).status !== 0; waited++) {
-      if (waited < START_SECONDS && daemon.exitCode === null) await sleep(1000);
-      else throw new Error(`Docker's daemon did not start. See ${log}.`, { cause: await stop() });
+      await sleep(1000);
+      if (waited < START_SECONDS && daemon.exitCode === null) continue;
+      await stop();
+      throw new Error(`Docker's daemon did not start. See ${log}.`);
     }
     return stop;
   },

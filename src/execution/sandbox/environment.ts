@@ -59,7 +59,7 @@ export function allowedEnvironment(host: Environment): Environment {
 
 /** The same in a container, where the image says where its toolchains are. `programs` come first on the PATH. */
 export function imageEnvironment(
-  image: { id: string; variables: Environment },
+  image: { variables: Environment },
   isRootless: boolean,
   programs: string[] = [],
 ): Environment {
@@ -74,7 +74,6 @@ export function imageEnvironment(
     LANG: 'C.UTF-8',
     // As if /root were the user's home folder, since that is where an image's own steps install for the user.
     ...merged(TOOLCHAINS.map((toolchain) => toolchain.environment?.({ HOME: '/root' }))),
-    CASEWRIGHT_IMAGE: image.id,
     // As root, tar restores owners, which fails without capabilities.
     TAR_OPTIONS: `--no-same-owner ${TAR_OPTIONS}`.trim(),
     PATH: [...programs, PATH].join(':'),

@@ -28,7 +28,7 @@ export async function openWorkspace(
   const layer = await unlessAborted(prepareLayer(dependencies, contents, shared), signal);
   const snapshot = await populate(dependencies.machine, scratch, contents, layer);
   for (const folders of shared) await addSharedCache(dependencies.machine, scratch, folders);
-  const workdir = dependencies.machine.image?.workdir;
+  const { workdir, digest: image } = dependencies.machine.image ?? {};
   if (workdir) scratch.provide({ view: { rules: [], links: [{ path: workdir, target: scratch.root }] } });
 
   const run = async (request: CommandRequest): Promise<CommandOutcome> => {
@@ -47,10 +47,10 @@ export async function openWorkspace(
   };
   const { root, side: sideFolder, environment } = scratch;
   const findPrograms: Workspace['programsAmong'] = async (names, stop) => {
-    if (!dependencies.machine.image || names.length === 0) return programsAmong(names, environment);
+    if (!image || names.length === 0) return programsAmong(names, environment);
     const command = `for name in ${shellLine(names)}; do command -v "$name" >/dev/null && echo "$name"; done`;
     const { stdout } = await scratch.run({ command, timeoutSeconds: LOOKING_SECONDS, signal: stop });
     return new Set(stdout.split('\n').filter(Boolean));
   };
-  return { root, alias: workdir, sideFolder, environment, programsAmong: findPrograms, run, snapshot, dispose };
+  return { root, alias: workdir, image, sideFolder, environment, programsAmong: findPrograms, run, snapshot, dispose };
 }

@@ -49,7 +49,8 @@ export async function installHooks(request: HookRequest): Promise<InstalledHooks
 
   const run = (command: string): Promise<CommandOutcome> =>
     workspace.run({ command, timeoutSeconds: PREPARING_SECONDS, signal });
-  const context = { root: workspace.root, hooksFolder: path.join(kit, 'hooks'), environment, fixture, run };
+  const { root, image } = workspace;
+  const context = { root, image, hooksFolder: path.join(kit, 'hooks'), environment, fixture, run };
   const runners = languages.flatMap((language) => language.runners);
   for (const prepare of new Set(runners.map((runner) => runner.prepare))) await prepare?.(context);
   const variables = runners.flatMap((runner) => Object.entries(runner.environment?.(context) ?? {}));

@@ -38,6 +38,8 @@ export interface HookContext {
   hooksFolder: string;
   /** What the command would get without hooks. */
   environment: Environment;
+  /** The digest of the image that the command runs in. */
+  image?: string;
   /** The untouched fixture, with its hidden files. */
   fixture: FileTree;
   /** Runs a shell line in the sandbox, without hooks. */

@@ -14,13 +14,20 @@ const LIBRARY = 'watch-before-libasan.so';
 let kept: { compiler: string; bytes: Buffer } | undefined;
 
 /** Builds `watch.c` with the sandbox's own compiler. Without one, CTest is still found on the PATH. */
-export async function buildLibrary({ root, hooksFolder, environment, fixture, run }: HookContext): Promise<void> {
+export async function buildLibrary({
+  root,
+  hooksFolder,
+  environment,
+  image,
+  fixture,
+  run,
+}: HookContext): Promise<void> {
   // The loader splits LD_PRELOAD at spaces and colons.
   if (process.platform !== 'linux' || /[\s:]/.test(hooksFolder) || !hasOwnTests(fixture)) return;
   const tests = new Set([...fixture.keys()].filter(isTestUnit).map((file) => path.posix.basename(file)));
   await writeFile(path.join(hooksFolder, 'c-tests'), [`${root}/`, ...tests, ''].join('\n'));
   const library = path.join(hooksFolder, LIBRARY);
-  const compiler = JSON.stringify([environment.CASEWRIGHT_IMAGE, environment.PATH]);
+  const compiler = JSON.stringify([image, environment.PATH]);
   if (kept?.compiler === compiler) return writeFile(library, kept.bytes);
   const options = shellLine(['-shared', '-fPIC', '-w', '-o', library, path.join(hooksFolder, 'watch.c'), '-ldl']);
   const { exitCode } = await run(`$(command -v cc || command -v gcc || echo clang) ${options}`);
