@@ -38,7 +38,7 @@ describe('tasks and their images', () => {
     });
     assert.doesNotMatch(warnings.join(), /reference solution|may lack/);
     const task = path.join(folder, 'fee-001');
-    await engine('build', '--network', 'host', '--tag', 'localhost/fee-001', `${task}/environment`);
+    await engine('build', '--network', 'none', '--tag', 'localhost/fee-001', `${task}/environment`);
     const mounts = ['tests', 'solution'].flatMap((part) => ['--volume', `${task}/${part}:/${part}:ro`]);
     const reward = 'sh /tests/test.sh >&2; cat /logs/verifier/reward.txt';
     const trials = `sh /solution/solve.sh; ${reward}; sed -i 's/> 20/>= 20/' fees.py; ${reward}`;
@@ -114,7 +114,7 @@ describe('tasks and their images', () => {
       'testbed/src/fees.py': before,
       'testbed/src/built.py': 'LIMIT = 20\n',
       python3: '#!/bin/sh\nPYTHONPATH=$PYTHONPATH:/testbed/src exec /usr/bin/python3 "$@"\n',
-      Dockerfile: `FROM ${BASE}\nCOPY testbed /testbed\nCOPY --chmod=755 python3 ${environment}/bin/\n`,
+      Dockerfile: `FROM ${BASE}\nCOPY testbed /testbed\nCOPY python3 ${environment}/bin/\nRUN chmod 755 ${environment}/bin/*\n`,
     });
     await engine('build', '--tag', 'docker.io/swebench/sweb.eval.x86_64.post_1776_fees-7:latest', context);
 

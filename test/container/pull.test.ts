@@ -40,7 +40,7 @@ async function startRegistry() {
   return { name: `127.0.0.1:${server.address().port}/bench/tools:1`, digest: digestOf(manifest), asked };
 }
 
-describe('an image from a registry', () => {
+describe('an image from a registry [podman]', () => {
   const workspaces = useWorkspaceFactories();
 
   it("is pulled once, with progress and no warning, and is known by the registry's digest", async () => {

@@ -100,7 +100,7 @@ describe('a workspace factory', () => {
     if (user.uid) fs.chownSync(home, user.uid, user.gid);
     const command = `test ! -e ${home}/.ssh/id && mkdir -p a/b && touch a/b/c && chmod 0 a/b a && cat made`;
     const request = { command, setup: ['echo set up > made'], workRoot: `${home}/work` };
-    const env = { HOME: home, XDG_CACHE_HOME: `${home}/.cache`, PATH: '/usr/bin:/bin' };
+    const env = { HOME: home, XDG_CACHE_HOME: `${home}/.cache`, PATH: '/usr/bin:/bin:/usr/local/bin' };
     const { stdout, stderr } = await (await startOneCommand(request, { ...user, env })).child;
     assert.equal(stderr, '');
     assert.equal(JSON.parse(stdout).stdout, 'set up\n');

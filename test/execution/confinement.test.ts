@@ -195,7 +195,7 @@ describe('what a command sees', () => {
     );
   });
 
-  it('has a loopback of its own, and reaches the host only when granted the network', async () => {
+  it('has a loopback of its own, and reaches the host only when granted the network [podman]', async () => {
     const socket = path.join(exposedFolder(), 'service.sock');
     const [tcp, unix] = [net.createServer((client) => client.end()), net.createServer((client) => client.end())];
     await Promise.all([once(tcp.listen(0, '127.0.0.1'), 'listening'), once(unix.listen(socket), 'listening')]);

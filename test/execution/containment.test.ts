@@ -25,7 +25,7 @@ describe('commands in one workspace', () => {
     assert.equal((await workspace.sh('ls c; printf %s "$TEXT"', { environment: { TEXT: text } })).stdout, `c\n${text}`);
   });
 
-  it('get what setup made once, with the network, and cannot change it for the next workspace', async () => {
+  it('get what setup made once, with the network, and cannot change it for the next workspace [podman]', async () => {
     const server = await serve();
     try {
       const environment = { XDG_CACHE_HOME: tempFolder() };

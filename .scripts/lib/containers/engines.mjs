@@ -43,14 +43,13 @@ export const DOCKER = {
   async start(user) {
     const log = path.join(user.env.HOME, 'dockerd.log');
     const flags = '--rootless --bridge=none --iptables=false --ip-forward=false --ip-masq=false --userland-proxy=false';
-    const line = `rm -f /run/docker /run/containerd; exec dockerd ${flags} >"$0" 2>&1`;
+    // Its network is an empty one, since the way out of a rootless Docker needs /dev/net/tun.
+    const line = `rm -f /run/docker /run/containerd; exec unshare --net dockerd ${flags} >"$0" 2>&1`;
     const daemon = spawn(
       'rootlesskit',
       ['--net=host', '--copy-up=/etc', '--copy-up=/run', '--propagation=rslave', 'sh', '-c', line, log],
       {
         ...user,
-        // Nothing listens there, and loopback needs no proxy.
-        env: { ...user.env, HTTPS_PROXY: 'http://127.0.0.1:9' },
         stdio: ['ignore', 'inherit', 'inherit'],
       },
     );

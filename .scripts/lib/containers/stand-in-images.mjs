@@ -40,7 +40,9 @@ function debianWithPython(archive) {
     '--customize-hook=rm -f "$1"/usr/lib/python3*/EXTERNALLY-MANAGED',
     // A build must trust the mirrors that this machine trusts.
     `--customize-hook=sync-in ${CERTIFICATES} ${CERTIFICATES}`,
-    '--customize-hook=chroot "$1" update-ca-certificates >/dev/null',
+    '--customize-hook=chroot "$1" update-ca-certificates >/dev/null 2>&1',
+    // So that the default image's `pip install pytest` needs no network.
+    '--customize-hook=chroot "$1" pip install --quiet --no-cache-dir --root-user-action=ignore pytest',
   ];
   execFileSync('mmdebstrap', [...options, release, archive, ...aptSources()], { stdio: 'inherit' });
 }

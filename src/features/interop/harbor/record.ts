@@ -19,7 +19,7 @@ export async function recordExpectedTests(
 ): Promise<RecordedReference | undefined> {
   const giveUp = (problem: string, detail = ''): undefined =>
     void warn(
-      `${definition.task.id}: Its reference solution ${problem}, so the task expects the tests that the untouched fixture has. ${firstLine(detail, 300)}`,
+      `${definition.task.id}: Its reference solution ${problem}, so the task expects the tests that the untouched fixture has. ${firstLine(detail, Infinity)}`,
     );
   try {
     const workspaces = await openWorkspaces();
