@@ -4,15 +4,21 @@ import { count } from '../../../core/wording';
 import { exportTo } from '../../../features/interop/export';
 import { EXPORT_FORMATS } from '../../../features/interop/export-formats';
 import type { CliCommand } from '../common/command';
+import { addWorkspaceOptions } from '../common/run-options';
 
 export const exportCommand: CliCommand<{ to: string; out: string; showHidden?: boolean }> = {
   usage: 'export <runs-or-cases...>',
   description: 'write runs or cases in another format',
   addOptions: (command) =>
-    void command
-      .requiredOption('--to <format>', `${[...EXPORT_FORMATS.keys()].join(', ')}, or a casewright-reporter-NAME's name`)
-      .requiredOption('--out <dir>', 'the folder to write to')
-      .option('--show-hidden', "include a run's hidden commands, test names and output"),
+    addWorkspaceOptions(
+      command
+        .requiredOption(
+          '--to <format>',
+          `${[...EXPORT_FORMATS.keys()].join(', ')}, or a casewright-reporter-NAME's name`,
+        )
+        .requiredOption('--out <dir>', 'the folder to write to')
+        .option('--show-hidden', "include a run's hidden commands, test names and output"),
+    ),
   async run(invocation, names, { to, out, showHidden = false }) {
     const folder = path.resolve(out);
     const { environment, progress } = invocation.host;
