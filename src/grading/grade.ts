@@ -13,7 +13,7 @@ import { runTiers, type JudgedTiers, type PhaseRunner } from './tiers';
 import { languagesOf, refuseClashes, visibleFiles, withoutRestored } from './common/trees';
 
 /** A remedy such as "install it" would be applied to the wrong machine. */
-const IN_IMAGE = "The checks ran in a container, with its image's tools; x-casewright.image can name another.";
+const IN_IMAGE = "The case's checks run in a container, with its image's tools; x-casewright.image can name another.";
 
 /** Rejects only when cancelled, or on a bug: a fault of the machine or the case is the verdict `error`. */
 export async function grade(asked: GradeRequest, phaseRunner?: PhaseRunner): Promise<Grade> {

@@ -4,7 +4,12 @@ import type { Image } from './api/toolchain';
 import { languageNamed, languagesIn } from './lookup';
 
 /** Debian with Python, a C compiler, git and make. An exported task's grader needs Node, whatever the case is written in. */
-const BASE = ['FROM python:3.12-bookworm', 'COPY --from=node:22-bookworm /usr/local /usr/local'];
+const BASE = [
+  'FROM python:3.12-bookworm',
+  'COPY --from=node:22-bookworm /usr/local /usr/local',
+  // These lead to a Yarn that was not copied, and would keep npm from installing one.
+  'RUN rm -f /usr/local/bin/yarn /usr/local/bin/yarnpkg',
+];
 
 export function imagePartsOf(files: FileTree, use: WorkspaceUse | undefined): Image[] {
   const named = languageNamed(use?.language);

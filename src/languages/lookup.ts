@@ -1,7 +1,7 @@
 import { UsageError } from '../core/errors';
 import { LANGUAGES } from '.';
 import type { Language } from './api/language';
-import type { Task } from '../core/case';
+import { hiddenCommandsOf, type Case, type Task } from '../core/case';
 import type { WorkspaceUse } from '../core/workspace';
 
 export const TOOLCHAINS = LANGUAGES.map(({ toolchain }) => toolchain);
@@ -54,4 +54,8 @@ export function workspaceUse(
   commands: string[],
 ): WorkspaceUse {
   return { language: languageNamed(language)?.name ?? null, commands, limits, dependencies, image };
+}
+
+export function useOfChecks({ task, key }: Case): WorkspaceUse {
+  return workspaceUse(task, [...task.commands, ...hiddenCommandsOf(key)]);
 }

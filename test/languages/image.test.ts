@@ -3,9 +3,7 @@ import { toolchainLines } from '../../src/languages/image';
 import { treeOf } from '../helpers/sample-case';
 
 const added = (files: Record<string, string>, use = {}) =>
-  toolchainLines(treeOf(files), { language: null, commands: ['sh check.sh'], ...use })
-    .slice(2)
-    .join('\n');
+  toolchainLines(treeOf(files), { language: null, commands: ['sh check.sh'], ...use }).join('\n');
 
 describe('the tools of an image', () => {
   it('are those that a script calls, and no others', () => {
@@ -13,7 +11,7 @@ describe('the tools of an image', () => {
       ['fee.py', 'python3 -m pytest', /install.* pytest/],
       ['fee.c', 'cmake -B build', /install.* cmake/],
       ['Fee.java', 'gradle test', /--from=gradle/],
-      ['fee.rs', 'cargo clippy -- -D warnings', /rustup component add clippy/],
+      ['fee.rs', 'cargo +stable clippy -- -D warnings', /rustup component add clippy/],
     ]) {
       assert.match(added({ [source]: '', 'check.sh': line }), tool);
       assert.match(added({ [source]: '' }, { commands: [line] }), tool);

@@ -21,10 +21,11 @@ export const STAND_INS = {
   'golang:1-bookworm': copyOf(() => ({ 'usr/local/go': answerOf('go', 'env', 'GOROOT') })),
   'rust:1-bookworm': copyOf(() => {
     const toolchain = answerOf('rustc', '--print', 'sysroot');
-    const inImage = `usr/local/rustup/toolchains/${path.basename(toolchain)}`;
+    const name = `${answerOf('rustc', '--version').split(' ')[1]}-${answerOf('rustc', '--print', 'host-tuple')}`;
+    const inImage = `usr/local/rustup/toolchains/${name}`;
     return {
       'usr/local/cargo/bin': path.dirname(programOf('rustup')),
-      'usr/local/rustup/settings.toml': { text: `version = "12"\ndefault_toolchain = "${path.basename(toolchain)}"\n` },
+      'usr/local/rustup/settings.toml': { text: `version = "12"\ndefault_toolchain = "${name}"\n` },
       ...Object.fromEntries(['bin', 'lib'].map((part) => [`${inImage}/${part}`, path.join(toolchain, part)])),
     };
   }),

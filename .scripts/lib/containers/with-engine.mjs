@@ -4,14 +4,13 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { ROOT } from '../programs.mjs';
+import { ROOT, run } from '../programs.mjs';
 import { STAND_INS } from './stand-in-images.mjs';
 
 const PACKAGES = { runc: 'runc', newuidmap: 'uidmap', mmdebstrap: 'mmdebstrap' };
 const BASE_IMAGES = ['python:3.12-bookworm', 'node:22-bookworm'];
 const ACCOUNT = 'casewright-test';
-const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
-const PATH = `${path.dirname(process.execPath)}:${SYSTEM_PATH}`;
+const PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
 export function engineObstacle(engine) {
   const has = (program) => spawnSync('sh', ['-c', `command -v ${program}`], { env: { PATH } }).status === 0;
@@ -26,8 +25,9 @@ export async function nodeWithEngine(engine, args, variables, images = BASE_IMAG
   const stop = await engine.start(user);
   try {
     provideImages(engine, images, user);
-    const options = { ...user, cwd: readableProject(user), env: { ...user.env, ...variables }, stdio: 'inherit' };
-    return spawnSync(process.execPath, args, options).status ?? 1;
+    const node = readable(process.execPath, user);
+    const env = { ...user.env, PATH: `${path.dirname(node)}:${PATH}`, ...variables };
+    return run(node, args, { ...user, cwd: readable(ROOT, user), env });
   } finally {
     await stop();
   }
@@ -72,7 +72,7 @@ function provideImages({ program }, names, user) {
       const archive = path.join(scratch, 'root.tar');
       STAND_INS[name](archive);
       for (const each of [scratch, archive]) fs.chmodSync(each, 0o755);
-      const changes = ['--change', `ENV PATH=${SYSTEM_PATH}`, '--change', `LABEL recipe=${version}`];
+      const changes = ['--change', `ENV PATH=${PATH}`, '--change', `LABEL recipe=${version}`];
       execFileSync(program, ['import', ...changes, archive, `docker.io/library/${name}`], { ...user, stdio: 'pipe' });
     } finally {
       fs.rmSync(scratch, { recursive: true, force: true });
@@ -80,12 +80,12 @@ function provideImages({ program }, names, user) {
   }
 }
 
-/** Root's checkout often lies where nobody else may look. */
-function readableProject(user) {
-  if (spawnSync('test', ['-r', path.join(ROOT, 'dist', 'cli.js')], user).status === 0) return ROOT;
-  const copy = path.join(user.env.HOME, 'project');
+/** Root's checkout and root's Node often lie where nobody else may look. */
+function readable(source, user) {
+  if (spawnSync('test', ['-r', source], user).status === 0) return source;
+  const copy = path.join(user.env.HOME, source === ROOT ? 'project' : path.basename(source));
   fs.rmSync(copy, { recursive: true, force: true });
-  execFileSync('cp', ['-a', ROOT, copy]);
+  execFileSync('cp', ['-a', source, copy]);
   execFileSync('chown', ['-hR', `${user.uid}:${user.gid}`, copy]);
   return copy;
 }

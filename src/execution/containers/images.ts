@@ -73,14 +73,15 @@ export async function fetchImage(request: ImageRequest): Promise<Image> {
   const outcome = await callEngine(engine, args, { timeoutSeconds: FETCH_SECONDS, signal, onOutput, watchdog: true });
   const image = outcome.exitCode === 0 && (await findImage(engine, recipe));
   if (image) return image;
-  throw new EnvironmentError(
-    `Cannot ${build ? 'build' : 'pull'} ${subject}: ${lastWords(tail, outcome)}`,
-    build && /short-name/.test(outcome.stderr)
-      ? SHORT_NAME_REMEDY
-      : build
-        ? `Check ${build.isBenchs ? 'the Dockerfile, ' : ''}your network and your login to the registry, or name an image under x-casewright.image.`
-        : 'Check x-casewright.image, your network and your login to the registry.',
-  );
+  const cause = lastWords(tail, outcome);
+  throw new EnvironmentError(`Cannot ${build ? 'build' : 'pull'} ${subject}: ${cause}`, remedyFor(recipe, outcome));
+}
+
+function remedyFor({ build }: Recipe, { stderr }: CommandOutcome): string {
+  if (!build) return 'Check x-casewright.image, your network and your login to the registry.';
+  if (stderr.includes('short-name')) return SHORT_NAME_REMEDY;
+  const first = build.isBenchs ? 'the Dockerfile, ' : '';
+  return `Check ${first}your network and your login to the registry, or name an image under x-casewright.image.`;
 }
 
 async function buildArguments(

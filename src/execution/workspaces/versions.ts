@@ -1,8 +1,7 @@
-import { hiddenCommandsOf, type Case } from '../../core/case';
+import type { Case } from '../../core/case';
 import type { Fixture } from '../../core/files';
 import { DEPENDENCIES, IMAGE, type Versions } from '../../core/versions';
-import type { WorkspaceUse } from '../../core/workspace';
-import { languageNamed, mainLanguageOf, workspaceUse } from '../../languages/lookup';
+import { languageNamed, mainLanguageOf, useOfChecks } from '../../languages/lookup';
 import { nameOfLayer } from '../dependencies/layer';
 import type { Machines } from './machines';
 import { needsOfCase } from './needs';
@@ -34,8 +33,4 @@ export async function versionsOf(machines: Machines, definition: Case, fixture: 
   });
   const found = [...(await Promise.all(asked)), [IMAGE, image?.digest], [DEPENDENCIES, layer]];
   return Object.fromEntries(found.filter(([, version]) => version)) as Versions;
-}
-
-export function useOfChecks({ task, key }: Case): WorkspaceUse {
-  return workspaceUse(task, [...task.commands, ...hiddenCommandsOf(key)]);
 }

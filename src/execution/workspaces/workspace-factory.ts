@@ -5,11 +5,12 @@ import { messageOf } from '../../core/errors';
 import { ScratchFolder } from '../scratch/scratch-folder';
 import { Machines } from './machines';
 import { openWorkspace } from './open-workspace';
-import { useOfChecks, versionsOf } from './versions';
+import { versionsOf } from './versions';
 import { abandonedFolders, removeLargeFolder } from '../scratch/scratch';
 import { makeSharedMount } from '../scratch/shared-mount';
 import type { WorkspaceFactory, WorkspaceOptions } from '../../core/workspace';
 import { unlessAborted } from '../../core/waiting';
+import { useOfChecks } from '../../languages/lookup';
 import { fixtureOfFiles } from '../../support/disk/fixture';
 import { writeTree } from '../../support/disk/write-tree';
 

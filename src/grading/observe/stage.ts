@@ -2,7 +2,7 @@ import { hiddenCommandsOf } from '../../core/case';
 import type { Tier } from '../../core/check';
 import type { FileTree } from '../../core/files';
 import { KILLED, type Workspace } from '../../core/workspace';
-import { workspaceUse } from '../../languages/lookup';
+import { useOfChecks } from '../../languages/lookup';
 import type { Evidence, Step } from '../common/evidence';
 import type { GradeRequest } from '../common/request';
 import { languagesOf, withKey } from '../common/trees';
@@ -72,14 +72,14 @@ export class Stage {
 
   private async open(): Promise<{ workspace: Workspace; files: FileTree }> {
     const { workspaces, fixture, definition, signal } = this.request;
-    const { task, key } = definition;
+    const { task } = definition;
     let { files } = this;
     if (this.seesKey) {
       for (const language of languagesOf(fixture, task))
         files = (await language.fitToHiddenTests?.(fixture, files)) ?? files;
       files = withKey(fixture, files);
     }
-    const use = workspaceUse(task, [...task.commands, ...hiddenCommandsOf(key)]);
+    const use = useOfChecks(definition);
     return {
       workspace: await workspaces.open({ fixture, setupCommands: task.setup_commands, use, files }, signal),
       files,

@@ -27,6 +27,6 @@ export const toolchain: Toolchain = {
   image: {
     dependencies: imageLines,
     precedes: (setupCommands, dependencies) => precedesSetup(setupCommands, dependencies?.npm),
-    programs: ['node', 'npm', 'npx', 'yarn', 'pnpm'],
+    programs: ['node', 'npm', 'npx'],
   },
 };

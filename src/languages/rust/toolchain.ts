@@ -26,8 +26,9 @@ export const toolchain: Toolchain = {
     tools: (mentions) => [
       'COPY --from=rust:1-bookworm /usr/local /usr/local',
       'ENV RUSTUP_HOME=/usr/local/rustup CARGO_HOME=/usr/local/cargo PATH=/usr/local/cargo/bin:$PATH',
-      // That image has rustup's minimal profile.
-      ...(mentions(/\bcargo[ -](clippy|fmt)\b|\brustfmt /) ? ['RUN rustup component add clippy rustfmt'] : []),
+      // That image knows its toolchain only by its number, and has rustup's minimal profile.
+      'RUN cd $RUSTUP_HOME/toolchains && for name in [0-9]*; do ln -s "$name" "stable-${name#*-}"; done',
+      ...(mentions(/\bcargo( \+\S+)?[ -](clippy|fmt)\b|\brustfmt /) ? ['RUN rustup component add clippy rustfmt'] : []),
     ],
     programs: ['cargo', 'rustc'],
   },

@@ -191,13 +191,18 @@ describe('a case exported to Harbor', () => {
     await assert.rejects(exported(root, 'harbor', ['fee-001'], { folder }), /gone\.py, which the case does not have/);
   });
 
+  it('denies a check what the sandbox denies it, also where root grades', async () => {
+    const verifier = { commands: ['touch locked && chmod 0 locked && ! cat locked'], hidden_commands: [] };
+    assert.equal((await trial(await taskOf(feeBench({ verifier })), 'solve')).reward, '1');
+  });
+
   it('flags what Harbor cannot do', async () => {
     const fields = {
       repair_seed_artifact: { 'src/fee.py': fee(1) },
-      verifier: { commands: ['rake test'], hidden_commands: [] },
+      verifier: { commands: ['rake test', 'yarn test'], hidden_commands: [] },
     };
     const { warnings } = await exported(feeBench(fields, { 'solutions/fee-001.txt': null }), 'harbor', ['fee-001']);
-    assert.match(warnings.join('\n'), /no solve\.sh.*\n.*may lack rake.*\n.*no repair loop/);
+    assert.match(warnings.join('\n'), /no solve\.sh.*\n.*may lack rake and yarn.*\n.*no repair loop/);
   });
 });
 

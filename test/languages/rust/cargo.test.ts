@@ -142,6 +142,11 @@ describe('grading cargo test', () => {
       /no test ran/,
     ],
     [
+      'a fixture that asks for the stable toolchain',
+      'pass',
+      { ...source(RIGHT), files: { 'rust-toolchain': 'stable\n' } },
+    ],
+    [
       "rustup's words for a component that it lacks",
       'error',
       { ...source(RIGHT), command: `echo "error: 'cargo-clippy' is not installed for the toolchain 'a'." >&2; exit 1` },

@@ -2,10 +2,9 @@ import type { Case } from '../../../core/case';
 import type { FileTree } from '../../../core/files';
 import { parseShellLine, programName } from '../../../support/shell/shell-line';
 import { repositoryLine } from '../../../execution/dependencies/setup-commands';
-import { commandsOf } from '../../../grading/tiers';
 import { executablesOf } from './packed-case';
 import { imagePartsOf, toolchainLines } from '../../../languages/image';
-import { TOOLCHAINS, workspaceUse } from '../../../languages/lookup';
+import { TOOLCHAINS, useOfChecks } from '../../../languages/lookup';
 
 export const APP_FOLDER = 'environment/app';
 
@@ -21,7 +20,7 @@ export function dockerfileOf(definition: Case, files: FileTree, hidden: FileTree
   const forEach = (command: string[], operands: string[]): string[] =>
     operands.length > 0 ? [run(...command, '--', ...operands)] : [];
   const whole = new Map([...files, ...hidden]);
-  const use = workspaceUse(definition.task, commandLines(definition));
+  const use = useOfChecks(definition);
   const setup = definition.task.setup_commands;
   const repository = setup.length > 0 && repositoryLine(setup, use.dependencies?.version);
   const fetching = (isEarly: boolean): string[] =>
@@ -44,16 +43,14 @@ export function dockerfileOf(definition: Case, files: FileTree, hidden: FileTree
   return `${lines.join('\n')}\n`;
 }
 
-/** Programs that the checks call, and that neither the image nor, by its words, a setup command or a listed package provides. */
-export function missingPrograms(definition: Case): string[] {
-  const setup = JSON.stringify([definition.task.setup_commands, definition.task.dependencies]);
-  const called = commandLines(definition)
-    .flatMap(parseShellLine)
+/** Programs that the checks call, and that neither the image nor, by its words, a step of the Dockerfile or a listed package provides. */
+export function missingPrograms(definition: Case, dockerfile: string): string[] {
+  // The case's own steps are lists of words, and those of the toolchains are not.
+  const installing = dockerfile.match(/^RUN \[.*/gm);
+  const setup = JSON.stringify([installing, definition.task.dependencies]);
+  const called = useOfChecks(definition)
+    .commands.flatMap(parseShellLine)
     .filter(({ program }) => /^[\w.+-]+$/.test(program))
     .map(programName);
   return [...new Set(called)].filter((name) => !IN_IMAGE.has(name) && !setup.includes(name));
-}
-
-function commandLines(definition: Case): string[] {
-  return Object.values(commandsOf(definition)).flat();
 }

@@ -44,7 +44,8 @@ export const harbor: ExportFormat = {
     refuseUngradable(definition, fixture);
     const comment = noticeLines(canary, (line) => `# ${line}`);
     const solutions = solutionFiles(draft, files, comment);
-    for (const caveat of findCaveats(exported)) warn(`${fields.id}: ${caveat}`);
+    const dockerfile = dockerfileOf(definition, files, hidden ?? new Map(), emptyFolders);
+    for (const caveat of findCaveats(exported, dockerfile)) warn(`${fields.id}: ${caveat}`);
     const packed: PackedCase = {
       version: PACKED_CASE_VERSION,
       canary,
@@ -61,10 +62,7 @@ export const harbor: ExportFormat = {
     return new Map([
       ['instruction.md', textFile(noticeLines(canary, (line) => `<!-- ${line} -->`) + instructionOf(definition.task))],
       ['task.toml', textFile(`${comment}${stringify(settingsOf(definition))}`)],
-      [
-        'environment/Dockerfile',
-        textFile(comment + dockerfileOf(definition, files, hidden ?? new Map(), emptyFolders)),
-      ],
+      ['environment/Dockerfile', textFile(comment + dockerfile)],
       ...movedInto(APP_FOLDER, files),
       ['tests/test.sh', await shippedFile('media/harbor/test.sh', 'executable')],
       [`tests/${PACKED_CASE_FILE}`, textFile(`${JSON.stringify(packed, null, 2)}\n`)],
@@ -86,9 +84,9 @@ function refuseUngradable(definition: Case, fixture: Fixture): void {
   if (link) throw new UsageError(`${id} has the link ${link}, which Harbor may not upload.`, 'Make it a file.');
 }
 
-function findCaveats({ definition, draft }: ExportedCase): string[] {
+function findCaveats({ definition, draft }: ExportedCase, dockerfile: string): string[] {
   const { task, key } = definition;
-  const missing = missingPrograms(definition);
+  const missing = missingPrograms(definition, dockerfile);
   return [
     draft.solution === null &&
       'It has no reference solution, so the task has no solve.sh, and expects the tests that the untouched fixture has.',

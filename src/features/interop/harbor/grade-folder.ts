@@ -10,6 +10,7 @@ import { submitTree } from '../../../solving/submission/read-submission';
 import { openWorkspaceFactory } from '../../../execution/workspaces/workspace-factory';
 import { removeFolder } from '../../../execution/scratch/scratch';
 import type { Environment, WorkspaceFactory, WorkspaceContents } from '../../../core/workspace';
+import { obeyingPermissions } from './file-permissions';
 import { PACKED_CASE_FILE, restoreModes, type PackedCase } from './packed-case';
 import { workspaceUse } from '../../../languages/lookup';
 
@@ -42,7 +43,12 @@ export async function gradeFolder(
     };
     const { kept } = dropIgnored(definition.task, files, await readWork(app, workspaces, contents, signal));
     const submission = submitTree(files, kept);
-    return await grade({ definition, fixture, recorded, submission, graphTools: 'waived', workspaces, signal });
+    const request = { definition, fixture, recorded, submission, signal };
+    return await grade({
+      ...request,
+      graphTools: 'waived',
+      workspaces: await obeyingPermissions(workspaces, environment),
+    });
   } finally {
     await workspaces.close();
   }

@@ -8,9 +8,13 @@ import { metadataOf, scriptsOf, shebangOf } from './own-package';
 const PIP = ['python3', '-m', 'pip'];
 
 export function toolLines(mentions: (words: RegExp) => boolean, dependencies?: Dependencies): string[] {
-  if (!dependencies?.pip) return mentions(/\bpy\.?test\b/) ? ['RUN pip install --no-cache-dir pytest'] : [];
-  const { python } = pipEnvironmentOf(dependencies.pip);
-  return python ? [`COPY --from=python:${python}-bookworm /usr/local /usr/local`] : [];
+  const { python } = pipEnvironmentOf(dependencies?.pip);
+  return [
+    ...(python ? [`COPY --from=python:${python}-bookworm /usr/local /usr/local`] : []),
+    // Those images have no bytecode, so each start of Python in a read-only one would compile the standard library.
+    'RUN python3 -m compileall -qq -j0 /usr/local/lib/python3* || true',
+    ...(!dependencies?.pip && mentions(/\bpy\.?test\b/) ? ['RUN pip install --no-cache-dir pytest'] : []),
+  ];
 }
 
 /** Gives an exported task's own Python what a workspace's virtual environment has. */
