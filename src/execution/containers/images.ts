@@ -119,10 +119,8 @@ export function proxyArguments(
 function nowAndThen(show: (line: string) => void): (text: string) => void {
   let shown = performance.now();
   return (text) => {
-    const line = text
-      .trim()
-      .split(/[\r\n]+/)
-      .at(-1);
+    // An arrow leads only the id of a layer.
+    const line = text.split(/[\r\n]+/).findLast((each) => each.trim() && !/^\s*-+> /.test(each));
     if (!line || performance.now() - shown < PROGRESS_MILLISECONDS) return;
     shown = performance.now();
     show(firstLine(withoutLogins(stripVTControlCharacters(line).replace(/\p{Cc}/gu, ''))));
