@@ -48,6 +48,7 @@ describe('a run in containers', () => {
     const refused = await resultsOf(root, ORACLE);
     assert.deepEqual(refused.verdicts, ['error', 'pass']);
     assert.match(refused.results[0].error, /casewright trust/);
+    assert.ok(refused.results[0].fingerprint, 'The editor would call a result without one stale.');
     assert.doesNotMatch(refused.stderr, /Building/);
     assert.match((await casewright(root, ['trust'])).stdout, /build its Dockerfiles/);
 

@@ -108,6 +108,11 @@ async function mistakesInCases(cases) {
   const root = tempFolder({
     'cases/example.yaml': stringify({ track: cases[0].track, cases }),
     ...Object.fromEntries(fixtures),
+  
+  it("lists the keys under a case's x-casewright that the schema has there", () => {
+    const { definitions } = JSON.parse(fs.readFileSync('schemas/case.schema.json', 'utf8'));
+    const listed = fs.readFileSync('docs/case-reference.md', 'utf8').match(/(?<=^\| `x-casewright\.)\w+/gm);
+    const unknown = listed.filter((key) => !(key in definitions.case.properties['x-casewright'].properties));
+    assert.deepEqual(unknown, []);
   });
-  return (await loadBench({ root, answerKey: null }, { errorsOnly: true })).problems.map(({ message }) => message);
-}
+});

@@ -37,9 +37,9 @@ export async function openLocalRunner(profiles: Profile[], options: LocalRunnerO
     const driver = drivers.get(profile.name);
     if (!driver) throw new Error(`The profile ${profile.name} was not opened.`);
     // No answer is paid for whose image cannot be had.
-    await workspaces.imageOf(contents.definition, contents.fixture, request.signal);
+    const prepare = (): Promise<unknown> => workspaces.imageOf(contents.definition, contents.fixture, request.signal);
     const followUp = profile.follow_up && (await loadFollowUp(benchRoot, profile.follow_up, contents.fixture.files));
-    const loop = { ...request, driver, settings: profile.settings, followUp, grade: limitedGrade };
+    const loop = { ...request, driver, settings: profile.settings, followUp, prepare, grade: limitedGrade };
     running.add(request);
     await runRepairLoop(loop).finally(() => running.delete(request));
     emit({ kind: 'job_finished', error: null });

@@ -20,6 +20,8 @@ export interface RepairLoopOptions extends Omit<JobRequest, 'id' | 'profile'> {
   settings: SolveSettings;
   /** The earlier attempt to continue from, in place of the case's seed. */
   followUp?: Repair;
+  /** Runs once the job has started, so that its fault is a result of this version of the case. */
+  prepare: () => Promise<unknown>;
   grade: (request: Omit<GradeRequest, 'workspaces'>) => Promise<Grade>;
 }
 
@@ -41,6 +43,7 @@ export async function runRepairLoop(options: RepairLoopOptions): Promise<void> {
     governance_level: driver.governanceLevel,
     max_repair_attempts: repairs,
   });
+  await options.prepare();
 
   emit({ kind: 'attempt_started', origin: seed ? 'seed' : 'first', feedback: followUp?.feedback ?? null });
   const first = seed

@@ -20,6 +20,7 @@ const MISTAKES: [string | RegExp, string, string | string[], { files?: object; f
   ['      timeout_seconds', '    timeout_seconds', 'error misplaced-key: timeout_seconds'],
   ['    failure_tags', '      failure_tags', 'error misplaced-key: failure_tags'],
   ['    scoring:', '    author: me\n    scoring:', 'warning unknown-key: author'],
+  ['    scoring:', '    x-casewright: {image: python}\n    scoring:', 'error wrong-type: python'],
   ['cases:', 'version: 2\ncases:', 'hint unknown-key: version'],
   [/ {4}user_request.*\n/, '', 'error missing-key: id'],
   ['    scoring:', '    language: go\n    scoring:', 'error duplicate-key: language'],

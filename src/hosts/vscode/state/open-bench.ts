@@ -12,6 +12,7 @@ import type { TrustRequest } from '../../../bench/settings/trust-request';
 import { isInByProduct } from '../../../languages/by-products';
 import { UsageError } from '../../../core/errors';
 import { isError } from '../../../core/problem';
+import type { Profile } from '../../../core/profile';
 import { SETTINGS_FILE } from '../../../support/disk/locations';
 import { stateFolder } from '../../../support/disk/state-folder';
 import { Service } from '../common/service';
@@ -79,6 +80,15 @@ export class OpenBench extends Service {
     if (requests.length === 0) return config;
     if (await this.askFor(requests)) return this.trustedConfig(use);
     throw new UsageError('Nothing was done, since it needs your approval.', 'Approve it when asked.');
+  }
+
+  /** The same for running these cases. Where their image is not approved, the others still run. */
+  async configToRun(entries: CaseEntry[], profiles?: Profile[]): Promise<Config> {
+    const use = { key: true, commands: true, profiles };
+    const config = await this.trustedConfig(use);
+    const inImages = entries.filter(({ definition }) => definition?.task.image && !definition.task.image.optional);
+    if (config.trust.trustsImages || inImages.length === 0) return config;
+    return (await this.askFor(config.trust.ofImages(inImages))) ? this.trustedConfig(use) : config;
   }
 
   async askFor(requests: TrustRequest[]): Promise<boolean> {

@@ -127,7 +127,7 @@ export class Runner extends ObservableService {
     const { entries, profiles, pairs, resume, trials } = options;
     // A run that was just cancelled holds its lock until it has ended.
     if (resume) await this.activeRunOf({ id: resume })?.finished.catch(() => null);
-    const config = await options.bench.trustedConfig({ key: true, commands: true, profiles });
+    const config = await options.bench.configToRun(entries, profiles);
     await saveBeforeRun(options.bench, entries);
     const [{ runCases }, bench] = await Promise.all([import('../../../runs/engine/run-cases'), options.bench.read()]);
 

@@ -1,3 +1,4 @@
+import type { UsedImage } from '../../../core/grade';
 import type { Profile } from '../../../core/profile';
 import { listSome } from '../../../core/wording';
 import type { RunHeader } from '../../../features/report/protocol';
@@ -21,6 +22,13 @@ export const NO_SANDBOX: Notice = {
   icon: 'unlock',
   text: 'No sandbox: the checks could reach the network and files outside their workspace.',
 };
+
+const SHORT_DIGEST = 'sha256:'.length + 12;
+
+export function inImage({ name, digest }: UsedImage): Notice {
+  const image = name === 'default' ? 'the default image' : `the image of ${name}`;
+  return { tone: 'muted', icon: 'package', text: `The checks ran in ${image}, ${digest.slice(0, SHORT_DIGEST)}.` };
+}
 
 /** `which` names the results, on a page that has several. */
 export function staleness(which?: string): Notice {

@@ -14,7 +14,16 @@ import { Disclosure } from '../components/disclosure';
 import { Badge, Icon, ProfileName } from '../components/labels';
 import { Definitions, Hero, Notices, PageHeader, Section, type Notice } from '../components/layout';
 import { EditorAction, PageLink, SourceLink, TestsAction } from '../components/links';
-import { concealment, describeEnding, LENIENT, NO_SANDBOX, SCRIPTED, staleness, warning } from '../components/notices';
+import {
+  concealment,
+  describeEnding,
+  inImage,
+  LENIENT,
+  NO_SANDBOX,
+  SCRIPTED,
+  staleness,
+  warning,
+} from '../components/notices';
 import { AttemptItem } from './attempt';
 import { Expense } from './expense';
 import { Findings, GateTiles } from './gates';
@@ -133,6 +142,7 @@ function noticesOf(job: Job, environment: PageEnvironment): (Notice | false)[] {
       text: 'Answer key not available: the checks that need it did not run, so this result counts only towards the visible pass rate.',
     },
     ruling?.sandbox === 'none' && NO_SANDBOX,
+    !!ruling?.image && inImage(ruling.image),
     ...promptNotes(job).map(warning),
     ...limitNotes(job).map(warning),
     ...networkNotes(job).map((text): Notice => ({ tone: 'warn', icon: 'globe', text })),

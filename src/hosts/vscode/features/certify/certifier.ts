@@ -104,7 +104,7 @@ export class Certifier extends Service {
     signal: AbortSignal,
     onEvent: (event: CertifyEvent) => void,
   ): Promise<Certificate[]> {
-    const { settings, solveSettings } = await bench.trustedConfig({ key: true, commands: true });
+    const { settings, solveSettings } = await bench.configToRun(entries);
     await saveBeforeRun(bench, entries);
     const { certifyCases } = await import('../../../../features/certify/certify-cases');
     const read = await bench.read();

@@ -27,7 +27,7 @@ export async function draftFor(
   if (!profile || isScripted(profile))
     throw new UsageError('Drafting a test needs a real model.', 'Choose one with "Casewright: Select Profile…".');
   const mutant = target?.mutant ?? null;
-  await chosen.bench.trustedConfig({ key: true, commands: true, profiles: [{ ...profile, driver: 'direct' }] });
+  await chosen.bench.configToRun([chosen.entry], [{ ...profile, driver: 'direct' }]);
   await saveBeforeRun(chosen.bench, [chosen.entry]);
   const outcome = await askAndTry(services, chosen, profile, mutant);
   const again = { ...targetOf(chosen.bench, [chosen.entry]), mutant };

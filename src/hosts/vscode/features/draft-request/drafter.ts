@@ -42,7 +42,7 @@ export class RequestDrafter extends Service {
     // A case that cannot take a draft is refused before one is paid for.
     await editFor(bench, entry, 'A draft');
     await requireConsent(services.context.workspaceState, bench, profile);
-    await bench.trustedConfig({ key: true, commands: true, profiles: [{ ...profile, driver: 'direct' }] });
+    await bench.configToRun([entry], [{ ...profile, driver: 'direct' }]);
     await saveBeforeRun(bench, [entry]);
     const knownIds = new Set((await bench.read()).entries.map(({ id }) => id));
     const draft = await this.ask(chosen, profile);

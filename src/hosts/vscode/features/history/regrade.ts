@@ -66,9 +66,9 @@ async function gradeAgain(
   stored: StoredJob[],
   { progress, signal }: { progress: Progress; signal: AbortSignal },
 ): Promise<Regraded[]> {
-  const { settings } = await open.trustedConfig({ key: true, commands: true });
   const ids = new Set(stored.map(({ then }) => then.case.id));
   const entries = (await open.read()).entries.filter(({ id }) => ids.has(id));
+  const { settings } = await open.configToRun(entries);
   await saveBeforeRun(open, entries);
   const [{ regradeJobs }, bench] = await Promise.all([import('../../../../runs/engine/regrade'), open.read()]);
   let done = 0;
