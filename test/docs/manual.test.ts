@@ -52,6 +52,13 @@ describe('the manual', () => {
     for (const [page, text] of examples) assert.deepEqual(await mistakesIn(text), [], `${page}:\n${text}`);
   });
 
+  it("lists only such keys under a case's x-casewright as the schema has there", () => {
+    const { definitions } = JSON.parse(fs.readFileSync('schemas/case.schema.json', 'utf8'));
+    const listed = fs.readFileSync('docs/case-reference.md', 'utf8').match(/(?<=^\| `x-casewright\.)\w+/gm);
+    const unknown = listed.filter((key) => !(key in definitions.case.properties['x-casewright'].properties));
+    assert.deepEqual(unknown, []);
+  });
+
   it('has links that lead somewhere', () => {
     const links = PAGES.flatMap((page) =>
       [...textOf(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)].map(([, file, anchor]) => [page, file, anchor]),
@@ -108,11 +115,6 @@ async function mistakesInCases(cases) {
   const root = tempFolder({
     'cases/example.yaml': stringify({ track: cases[0].track, cases }),
     ...Object.fromEntries(fixtures),
-  
-  it("lists the keys under a case's x-casewright that the schema has there", () => {
-    const { definitions } = JSON.parse(fs.readFileSync('schemas/case.schema.json', 'utf8'));
-    const listed = fs.readFileSync('docs/case-reference.md', 'utf8').match(/(?<=^\| `x-casewright\.)\w+/gm);
-    const unknown = listed.filter((key) => !(key in definitions.case.properties['x-casewright'].properties));
-    assert.deepEqual(unknown, []);
   });
-});
+  return (await loadBench({ root, answerKey: null }, { errorsOnly: true })).problems.map(({ message }) => message);
+}
