@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError } from '../../core/errors';
 import type { UsedImage } from '../../core/grade';
 import { asText, asTexts, fieldsOf, parseJson } from '../../core/json';
-import { asSentence, firstLine } from '../../core/wording';
+import { asSentence, firstLine, formatSeconds } from '../../core/wording';
 import { complaintOf, type CommandOutcome, type Environment } from '../../core/workspace';
 import { withoutLogins } from '../../languages/api/credentials';
 import { hashTree, hashValue } from '../../support/disk/hash';
@@ -63,14 +63,17 @@ export async function fetchImage(request: ImageRequest): Promise<Image> {
   const title = `${build ? 'Building' : 'Pulling'} ${subject}`;
   progress(`${title}. This is done once.`);
   const args = build ? await buildArguments(request, build) : ['pull', inFull(name)];
-  const show = nowAndThen((line) => progress(`${title}: ${line}`));
   // A step's own complaint may be on either stream.
   let tail = '';
-  const onOutput = (_: string, text: string): void => {
-    tail = (tail + text).slice(-KEPT_CHARACTERS);
-    show(text);
-  };
-  const outcome = await callEngine(engine, args, { timeoutSeconds: FETCH_SECONDS, signal, onOutput, watchdog: true });
+  const onOutput = (_: string, text: string): void => void (tail = (tail + text).slice(-KEPT_CHARACTERS));
+  const started = performance.now();
+  const tell = (): void =>
+    progress(
+      `${title}, ${formatSeconds(Math.round((performance.now() - started) / 1000))}: ${firstLine(linesOf(tail).at(-1) ?? 'waiting')}`,
+    );
+  const timer = setInterval(tell, PROGRESS_MILLISECONDS);
+  const terms = { timeoutSeconds: FETCH_SECONDS, signal, onOutput, watchdog: true };
+  const outcome = await callEngine(engine, args, terms).finally(() => clearInterval(timer));
   const image = outcome.exitCode === 0 && (await findImage(engine, recipe));
   if (image) return image;
   const cause = lastWords(tail, outcome);
@@ -116,19 +119,21 @@ export function proxyArguments(
   return [...(kind === 'podman' ? ['--http-proxy=false'] : []), ...values.flatMap((value) => ['--build-arg', value])];
 }
 
-function nowAndThen(show: (line: string) => void): (text: string) => void {
-  let shown = performance.now();
-  return (text) => {
-    // An arrow leads only the id of a layer.
-    const line = text.split(/[\r\n]+/).findLast((each) => each.trim() && !/^\s*-+> /.test(each));
-    if (!line || performance.now() - shown < PROGRESS_MILLISECONDS) return;
-    shown = performance.now();
-    show(firstLine(withoutLogins(stripVTControlCharacters(line).replace(/\p{Cc}/gu, ''))));
-  };
+/** Without those that have an arrow, which give only the id of a layer. */
+function linesOf(output: string): string[] {
+  return withoutLogins(stripVTControlCharacters(output))
+    .split(/[\r\n]+/)
+    .map((line) => line.replace(/[\s\p{Cc}]+/gu, ' ').trim())
+    .filter((line) => line && !/^-+> /.test(line));
 }
 
-/** An engine names the cause last, after its retries and the output of the steps. */
+/** An engine names the cause last, after its retries and the steps that went well. */
 function lastWords(output: string, outcome: CommandOutcome): string {
-  const words = withoutLogins(stripVTControlCharacters(output)).replace(/\s+/g, ' ').trim().slice(-QUOTED_CHARACTERS);
+  const lines = linesOf(output);
+  const step = Math.max(
+    0,
+    lines.findLastIndex((line) => /^step \d+\/\d+/i.test(line)),
+  );
+  const words = lines.slice(step).join(' ').slice(-QUOTED_CHARACTERS);
   return words && !outcome.timedOut ? asSentence(words) : complaintOf(outcome);
 }

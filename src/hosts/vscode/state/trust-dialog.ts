@@ -26,12 +26,16 @@ export class TrustDialog {
   }
 
   private async show(requests: TrustRequest[]): Promise<boolean> {
-    const note = requests.some(({ place, profile }) => profile !== null && !place)
-      ? 'This is the profile as a stored run has it.'
-      : 'A change to these lines asks again.';
-    const detail = `${describeRequests(requests)}\n\n${note}`;
+    const detail = `${describeRequests(requests)}\n\n${[...new Set(requests.map(noteOn))].join(' ')}`;
     if (!(await confirm(`Give the bench ${this.name} what it asks for?`, detail, 'Approve'))) return false;
     await new Approvals(this.root, process.env).add(requests);
     return true;
   }
+}
+
+function noteOn({ key, place, profile }: TrustRequest): string {
+  if (key === 'image') return 'One approval covers all its images, also later ones.';
+  return profile !== null && !place
+    ? 'This is the profile as a stored run has it.'
+    : 'A change to these lines asks again.';
 }

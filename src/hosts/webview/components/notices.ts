@@ -26,8 +26,8 @@ export const NO_SANDBOX: Notice = {
 const SHORT_DIGEST = 'sha256:'.length + 12;
 
 export function inImage({ name, digest }: UsedImage): Notice {
-  const image = name === 'default' ? 'the default image' : `the image of ${name}`;
-  return { tone: 'muted', icon: 'package', text: `The checks ran in ${image}, ${digest.slice(0, SHORT_DIGEST)}.` };
+  const text = `The checks ran in a container. Image: ${name} (${digest.slice(0, SHORT_DIGEST)}).`;
+  return { tone: 'muted', icon: 'package', text };
 }
 
 /** `which` names the results, on a page that has several. */

@@ -1,18 +1,21 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { stringify } from 'yaml';
 import { startEndpoint } from '../../../helpers/endpoint';
-import { asArtifact, RIGHT, sampleBench } from '../../../helpers/sample-case';
+import { putFiles } from '../../../helpers/folders';
+import { asArtifact, caseFields, RIGHT, sampleBench } from '../../../helpers/sample-case';
 import { eventually, openEditor, until, type EditorWindow } from '../support/browser';
 
 describe('a bench from a stranger', () => {
   let window: EditorWindow;
   let endpoint;
   let root: string;
+  const solution = asArtifact({ 'src/clamp.mjs': RIGHT });
   const dialogButton = (name: string) => window.page.locator('.monaco-dialog-box').getByRole('button', { name });
 
   before(async () => {
-    endpoint = await startEndpoint(asArtifact({ 'src/clamp.mjs': RIGHT }));
+    endpoint = await startEndpoint(solution);
     const profile = `{ endpoint: '${endpoint.url}', model: m, protocol: artifact, api_key_env: MADE_UP_KEY }`;
     root = sampleBench({ files: { 'casewright.yaml': `default_profile: theirs\nprofiles:\n  theirs: ${profile}\n` } });
     const settings = { 'casewright.openReportOnRun': false };
@@ -67,5 +70,16 @@ describe('a bench from a stranger', () => {
     await dialog.getByText('MADE_UP_KEY').waitFor();
     await dialogButton('Cancel').click();
     assert.equal(endpoint.requests.length, 1);
+  });
+
+  it('asks for its images once a case that names one is to run', async () => {
+    const inImage = caseFields({ id: 'boxed-001', 'x-casewright': { image: { name: 'python:3.12-bookworm' } } });
+    putFiles(root, { 'cases/boxed.yaml': stringify({ cases: [inImage] }), 'solutions/boxed-001.txt': solution });
+    await window.openFile('cases/boxed.yaml');
+    await window.clickLensAbove('id: boxed-001', 'Certify');
+    await window.page.getByText(/build its Dockerfiles[^]*also later ones/).waitFor();
+    await dialogButton('Approve').click();
+    // These tests have no engine.
+    await window.waitForLens('Certificate incomplete');
   });
 });
