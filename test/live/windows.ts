@@ -81,6 +81,7 @@ describe('on Windows', function () {
       const { exitCode, stdout } = await wine.casewright(['doctor'], { cwd: BENCH, hasShell: false });
       assert.equal(exitCode, 1);
       assert.match(stdout, /winget install --id Git\.Git[^]*✗ Sandbox[^]*wsl --install/);
+      assert.doesNotMatch(stdout, /Docker/);
       const { stderr } = await wine.casewright(['run', '--agent-command', 'exit'], { cwd: BENCH });
       assert.match(stderr, /not run without a sandbox[^]*wsl --install[^]*--sandbox off/);
     });

@@ -16,7 +16,9 @@ export interface NoSandbox {
 /** Tries this system's sandbox on a real command. */
 export async function findSandbox(host: Environment): Promise<Sandbox | NoSandbox> {
   const found = await findOwnSandbox(host);
-  return 'remedy' in found ? { ...found, remedy: `${found.remedy}\n${USE_AN_ENGINE}` } : found;
+  // Windows itself starts no containers.
+  if (!('remedy' in found) || process.platform === 'win32') return found;
+  return { ...found, remedy: `${found.remedy}\n${USE_AN_ENGINE}` };
 }
 
 async function findOwnSandbox(host: Environment): Promise<Sandbox | NoSandbox> {
