@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { SANDBOX } from '../helpers/sandbox';
 
 const PROBES = {
   javascript: 'node --version',
@@ -12,6 +13,8 @@ const PROBES = {
 };
 
 export function missingLanguages(languages = Object.keys(PROBES)) {
+  // An image brings its own.
+  if (SANDBOX === 'container') return [];
   return languages.filter((language) => spawnSync(PROBES[language], { shell: true }).status !== 0);
 }
 
