@@ -63,7 +63,7 @@ function mocha(files, flags = []) {
 function inContainers(engine, files, images) {
   const leftOut = engine === PODMAN ? IN_NO_CONTAINER : `${IN_NO_CONTAINER}|\\[podman]`;
   return {
-    args: mocha(files, [...PARALLEL, ...WITH_BUILDS, '--grep', leftOut, '--invert']),
+    args: mocha(files, [...PARALLEL, ...WITH_BUILDS, '--no-fail-zero', '--grep', leftOut, '--invert']),
     obstacle: () => engineObstacle(engine),
     run: (args, variables) => nodeWithEngine(engine, args, variables, images),
   };

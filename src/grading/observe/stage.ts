@@ -1,4 +1,3 @@
-import { hiddenCommandsOf } from '../../core/case';
 import type { Tier } from '../../core/check';
 import type { FileTree } from '../../core/files';
 import { KILLED, type Workspace } from '../../core/workspace';
