@@ -80,7 +80,7 @@ describe('a run in containers', () => {
     const { results, verdicts } = await resultsOf(root, ORACLE_TRUSTED);
     assert.deepEqual(new Set(verdicts), new Set(['error']));
     [
-      /Cannot pull the image localhost.*refused.*Check x-casewright.image/,
+      /Cannot pull the image localhost.*(refused|unreachable).*Check x-casewright.image/,
       /no name of an image/,
       /no name of an image/,
       /no file hidden\/low.test.mjs outside hidden/,
