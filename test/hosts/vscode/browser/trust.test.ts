@@ -25,11 +25,11 @@ describe('a bench from a stranger', () => {
   after(() => window?.close());
 
   it('is listed in Restricted Mode, but does not run', async () => {
-    await window.waitForLens('Run: theirs');
-    await window.openView('Casewright');
-    await window.treeItem('clamp-001').waitFor();
+    // Before the focus leaves the editor, which may leave its lenses without links.
     await window.clickLens('Run: theirs');
     await window.waitForNotification(/not possible in Restricted Mode/);
+    await window.openView('Casewright');
+    await window.treeItem('clamp-001').waitFor();
     assert.deepEqual([endpoint.requests, fs.existsSync(path.join(root, '.casewright/runs'))], [[], false]);
   });
 
